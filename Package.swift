@@ -3,8 +3,37 @@ import PackageDescription
 
 func system(_ name: String, pkgConfig: String, apt: String, brew: String) -> Target {
     .systemLibrary(
-        name: name, path: "Sources/System/\(name)", pkgConfig: pkgConfig, providers: [.apt([apt]), .brew([brew])])
+        name: name, path: "Sources/Support/System/\(name)", pkgConfig: pkgConfig,
+        providers: [.apt([apt]), .brew([brew])])
 }
+
+func targets(_ names: String) -> [Target.Dependency] {
+    names.split(whereSeparator: \.isWhitespace).map { .target(name: String($0)) }
+}
+
+/// A folder of `Sources`. Its targets use only their own floor and those below it.
+struct Floor {
+    let folder: String
+
+    func target(_ name: String, uses: String = "", embeds: [String] = [], plugins: [Target.PluginUsage] = []) -> Target
+    {
+        .target(
+            name: name, dependencies: targets(uses), path: "Sources/\(folder)/\(name)",
+            resources: embeds.isEmpty ? nil : embeds.map { .embedInCode($0) }, plugins: plugins)
+    }
+
+    func executable(_ name: String, uses: String) -> Target {
+        .executableTarget(name: name, dependencies: targets(uses), path: "Sources/\(folder)/\(name)")
+    }
+}
+
+let support = Floor(folder: "Support")
+let formats = Floor(folder: "Formats")
+let code = Floor(folder: "Code")
+let audit = Floor(folder: "Audit")
+let output = Floor(folder: "Output")
+let kit = Floor(folder: "Kit")
+let programs = Floor(folder: "Programs")
 
 let package = Package(
     name: "ipascan",
@@ -15,7 +44,7 @@ let package = Package(
         .library(name: "IPAScanKit", targets: ["IPAScanKit"]),
     ],
     targets: [
-        .systemLibrary(name: "CPlatform", path: "Sources/System/CPlatform"),
+        .systemLibrary(name: "CPlatform", path: "Sources/Support/System/CPlatform"),
         system("CZip", pkgConfig: "libzip", apt: "libzip-dev", brew: "libzip"),
         system("CDeflate", pkgConfig: "libdeflate", apt: "libdeflate-dev", brew: "libdeflate"),
         system("CISAL", pkgConfig: "libisal", apt: "libisal-dev", brew: "isa-l"),
@@ -28,50 +57,69 @@ let package = Package(
         system("CSQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev", brew: "sqlite"),
         system("CCurl", pkgConfig: "libcurl", apt: "libcurl4-openssl-dev", brew: "curl"),
 
-        .target(name: "Bytes", dependencies: ["CPlatform"]),
-        .target(name: "Platform", dependencies: ["Bytes", "CPlatform"]),
-        .target(name: "Compression", dependencies: ["Bytes", "CDeflate", "CISAL"]),
-        .target(name: "CKernels"),
-        .target(name: "Cryptography", dependencies: ["Bytes", "COpenSSL", "CKernels"]),
-        .target(name: "Documents", dependencies: ["Bytes", "CPlist", "CXML"]),
-        .target(name: "Container", dependencies: ["Bytes", "Compression", "Documents", "Platform", "CZip"]),
-        .target(name: "MachO", dependencies: ["Bytes"]),
-        .target(name: "CallSites", dependencies: ["Bytes", "CKernels", "MachO"]),
-        .target(name: "Signing", dependencies: ["Bytes", "Cryptography", "Documents"]),
-        .target(name: "Vectorscan", dependencies: ["Bytes", "CVectorscan"]),
-        .target(name: "SecretPatterns", dependencies: ["Vectorscan"]),
-        .executableTarget(name: "PatternCompiler", dependencies: ["Platform", "SecretPatterns", "Vectorscan"]),
-        .plugin(name: "EmbedPatterns", capability: .buildTool(), dependencies: ["PatternCompiler"]),
-        .target(
-            name: "Secrets",
-            dependencies: [
-                "Bytes", "CKernels", "Compression", "Cryptography", "Documents", "SecretPatterns", "Vectorscan",
-            ],
-            plugins: ["EmbedPatterns"]),
-        .target(name: "Components", dependencies: ["Bytes", "Documents"], resources: [.embedInCode("catalog.tsv")]),
-        .target(
-            name: "Inspection",
-            dependencies: [
-                "Bytes", "CallSites", "Components", "Container", "Cryptography", "Documents", "MachO", "Platform",
-                "Secrets", "Signing",
-            ]),
-        .target(name: "Report", dependencies: ["Bytes"]),
-        .target(name: "Rules", dependencies: ["Inspection", "Report"]),
-        .target(name: "Policy", dependencies: ["Report", "Rules", "CYAML"]),
-        .target(name: "IPAScanKit", dependencies: ["Inspection", "Policy", "Report", "Rules"]),
-        .target(
-            name: "Renderers", dependencies: ["Cryptography", "Documents", "Report"],
-            resources: ["page.html", "page.css", "page.js"].map { .embedInCode("HTML/Assets/" + $0) }),
-        .target(name: "Commands", dependencies: ["IPAScanKit", "Renderers"]),
-        .executableTarget(name: "ipascan", dependencies: ["Commands"]),
-        .target(
-            name: "Remote", dependencies: ["Commands", "CCurl", "CHTTPServer", "CSQLite"],
-            resources: ["scans.html", "sign-in.html", "site.css", "site.js", "openapi.json"].map {
-                .embedInCode("Assets/" + $0)
-            }),
-        .executableTarget(name: "ipascan-remote", dependencies: ["Remote"]),
+        support.target("Bytes", uses: "CPlatform"),
+        support.target("Platform", uses: "Bytes CPlatform"),
+        support.target("Compression", uses: "Bytes CDeflate CISAL"),
+        support.target("CKernels"),
+        support.target("Cryptography", uses: "Bytes CKernels COpenSSL"),
+        support.target("Vectorscan", uses: "Bytes CVectorscan"),
 
-        .testTarget(name: "IPAScanTests", dependencies: ["Commands", "Remote", "ipascan", "ipascan-remote"]),
+        formats.target("Documents", uses: "Bytes CPlist CXML"),
+        formats.target("Container", uses: "Bytes Compression CPlatform CZip Documents Platform"),
+        formats.target("MachO", uses: "Bytes"),
+        formats.target("Signing", uses: "Bytes Cryptography Documents"),
+
+        code.target("CallSites", uses: "Bytes CKernels MachO"),
+
+        audit.target("SecretPatterns", uses: "Vectorscan"),
+        audit.executable("PatternCompiler", uses: "Platform SecretPatterns Vectorscan"),
+        .plugin(name: "EmbedPatterns", capability: .buildTool(), dependencies: ["PatternCompiler"]),
+        audit.target(
+            "Secrets", uses: "Bytes CKernels Compression Cryptography Documents SecretPatterns Vectorscan",
+            plugins: ["EmbedPatterns"]),
+        audit.target("Components", uses: "Bytes Documents", embeds: ["catalog.tsv"]),
+        audit.target(
+            "Inspection",
+            uses: "Bytes CallSites Components Container Cryptography Documents MachO Platform Secrets Signing"),
+        audit.target("Report", uses: "Bytes"),
+        audit.target(
+            "Rules",
+            uses: "Bytes CallSites Components Container Cryptography Documents Inspection MachO Report Secrets Signing"),
+
+        output.target(
+            "Renderers", uses: "Bytes Cryptography Documents Report",
+            embeds: ["page.html", "page.css", "page.js"].map { "HTML/Assets/" + $0 }),
+
+        kit.target("Policy", uses: "Bytes Container CYAML Documents Inspection Platform Report Rules Vectorscan"),
+        kit.target(
+            "IPAScanKit",
+            uses: """
+                Bytes Components Compression Container Documents Inspection Platform Policy Report Rules Secrets Signing
+                """),
+
+        programs.target(
+            "Commands",
+            uses: """
+                Bytes Container Cryptography Documents Inspection IPAScanKit MachO Platform Policy Renderers Report
+                Rules Signing
+                """),
+        programs.executable("ipascan", uses: "Commands Platform"),
+        programs.target(
+            "Remote",
+            uses: """
+                Bytes CCurl CHTTPServer Commands Components Container Cryptography CSQLite IPAScanKit Platform Policy
+                Renderers Report
+                """,
+            embeds: ["scans.html", "sign-in.html", "site.css", "site.js", "openapi.json"].map { "Assets/" + $0 }),
+        programs.executable("ipascan-remote", uses: "Platform Remote"),
+
+        .testTarget(
+            name: "IPAScanTests",
+            dependencies: targets(
+                """
+                Bytes CDeflate Commands Components Compression Container Cryptography Documents Inspection ipascan
+                ipascan-remote IPAScanKit MachO Platform Policy Renderers Report Rules SecretPatterns Secrets Signing
+                """)),
     ]
 )
 
@@ -79,6 +127,12 @@ let package = Package(
 if Context.environment["IPASCAN_FUZZ"] != nil {
     package.targets += [
         .systemLibrary(name: "LibFuzzer", path: "Fuzz/LibFuzzer"),
-        .executableTarget(name: "Fuzz", dependencies: ["Commands", "LibFuzzer"], path: "Fuzz/Sources"),
+        .executableTarget(
+            name: "Fuzz",
+            dependencies: targets(
+                """
+                Bytes CallSites Commands Components Compression Container Cryptography Documents Inspection IPAScanKit
+                LibFuzzer MachO Platform Policy Renderers Report Rules Secrets Signing
+                """), path: "Fuzz/Sources"),
     ]
 }
