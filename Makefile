@@ -3,6 +3,7 @@ DESTDIR ?=
 # Set BIN to a folder of built executables to use those and build nothing.
 BIN ?= .build/release
 SWIFT_FLAGS ?=
+swift_build = swift build --explicit-target-dependency-import-check error $(SWIFT_FLAGS)
 # Debian's own interpreter is the one that sees Debian's Python packages.
 PYTHON ?= /usr/bin/python3
 
@@ -28,7 +29,7 @@ build: $(release) ## Build the release executables in .build/release
 # A stamp, so that `make && sudo make install` needs no Swift on root's PATH.
 .build/release.stamp: Package.swift $(shell find Sources Plugins) $(wildcard .build/release/ipascan)
 	$(need) $(BUILD_PACKAGES)
-	swift build --configuration release --static-swift-stdlib $(SWIFT_FLAGS)
+	$(swift_build) --configuration release --static-swift-stdlib
 	@touch $@
 
 demo: build ## Audit the weak sample app
@@ -38,7 +39,7 @@ demo: build ## Audit the weak sample app
 
 test-build:
 	$(need) $(BUILD_PACKAGES) $(SWIFT_TEST_PACKAGES)
-	swift build --build-tests $(SWIFT_FLAGS)
+	$(swift_build) --build-tests
 
 test: test-build ## Run the Swift, server and browser tests
 	$(need) $(PYTHON_TEST_PACKAGES)
