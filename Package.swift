@@ -58,57 +58,67 @@ let package = Package(
         system("CCurl", pkgConfig: "libcurl", apt: "libcurl4-openssl-dev", brew: "curl"),
 
         support.target("Bytes", uses: "CPlatform"),
-        support.target("Platform", uses: "Bytes CPlatform"),
+        support.target("Text", uses: "Bytes"),
+        support.target("Time", uses: ""),
+        support.target("Platform", uses: "Bytes CPlatform Text Time"),
         support.target("Compression", uses: "Bytes CDeflate CISAL"),
         support.target("CKernels"),
-        support.target("Cryptography", uses: "Bytes CKernels COpenSSL"),
+        support.target("Cryptography", uses: "Bytes CKernels COpenSSL Time"),
         support.target("Vectorscan", uses: "Bytes CVectorscan"),
 
-        formats.target("Documents", uses: "Bytes CPlist CXML"),
-        formats.target("Container", uses: "Bytes Compression CPlatform CZip Documents Platform"),
-        formats.target("MachO", uses: "Bytes"),
-        formats.target("Signing", uses: "Bytes Cryptography Documents"),
+        formats.target("Documents", uses: "Bytes CPlist CXML Text Time"),
+        formats.target("Container", uses: "Bytes Compression CPlatform CZip Documents Platform Text"),
+        formats.target("MachO", uses: "Bytes Text"),
+        formats.target("PNG", uses: "Bytes Compression"),
+        formats.target("Signing", uses: "Bytes Cryptography Documents Text Time"),
 
-        code.target("CallSites", uses: "Bytes CKernels MachO"),
+        code.target("CallSites", uses: "Bytes CKernels MachO Text"),
 
         audit.target("SecretPatterns", uses: "Vectorscan"),
         audit.executable("PatternCompiler", uses: "Platform SecretPatterns Vectorscan"),
         .plugin(name: "EmbedPatterns", capability: .buildTool(), dependencies: ["PatternCompiler"]),
         audit.target(
-            "Secrets", uses: "Bytes CKernels Compression Cryptography Documents SecretPatterns Vectorscan",
+            "Secrets", uses: "Bytes CKernels Compression Cryptography Documents SecretPatterns Text Time Vectorscan",
             plugins: ["EmbedPatterns"]),
-        audit.target("Components", uses: "Bytes Documents", embeds: ["catalog.tsv"]),
+        audit.target("Components", uses: "Bytes Documents Text", embeds: ["catalog.tsv"]),
+        audit.target(
+            "Facts", uses: "Bytes CallSites Components Container Cryptography Documents MachO Secrets Signing Text"),
         audit.target(
             "Inspection",
-            uses: "Bytes CallSites Components Container Cryptography Documents MachO Platform Secrets Signing"),
-        audit.target("Report", uses: "Bytes"),
+            uses: """
+                Bytes CallSites Components Container Cryptography Documents Facts MachO Platform Secrets Signing Text
+                """),
+        audit.target("Report", uses: "Bytes Text Time"),
         audit.target(
             "Rules",
-            uses: "Bytes CallSites Components Container Cryptography Documents Inspection MachO Report Secrets Signing"),
+            uses: """
+                Bytes CallSites Components Container Cryptography Documents Facts MachO Report Secrets Signing Text Time
+                """),
 
         output.target(
-            "Renderers", uses: "Bytes Cryptography Documents Report",
+            "Renderers", uses: "Bytes Cryptography Documents Report Text Time",
             embeds: ["page.html", "page.css", "page.js"].map { "HTML/Assets/" + $0 }),
 
-        kit.target("Policy", uses: "Bytes Container CYAML Documents Inspection Platform Report Rules Vectorscan"),
+        kit.target("Policy", uses: "Bytes Container CYAML Documents Facts Platform Report Rules Text Time Vectorscan"),
         kit.target(
             "IPAScanKit",
             uses: """
-                Bytes Components Compression Container Documents Inspection Platform Policy Report Rules Secrets Signing
+                Bytes Components Container Documents Facts Inspection Platform PNG Policy Report Rules Secrets Signing
+                Text Time
                 """),
 
         programs.target(
             "Commands",
             uses: """
                 Bytes Container Cryptography Documents Inspection IPAScanKit MachO Platform Policy Renderers Report
-                Rules Signing
+                Rules Signing Text Time
                 """),
         programs.executable("ipascan", uses: "Commands Platform"),
         programs.target(
             "Remote",
             uses: """
                 Bytes CCurl CHTTPServer Commands Components Container Cryptography CSQLite IPAScanKit Platform Policy
-                Renderers Report
+                Renderers Report Text Time
                 """,
             embeds: ["scans.html", "sign-in.html", "site.css", "site.js", "openapi.json"].map { "Assets/" + $0 }),
         programs.executable("ipascan-remote", uses: "Platform Remote"),
@@ -117,8 +127,9 @@ let package = Package(
             name: "IPAScanTests",
             dependencies: targets(
                 """
-                Bytes CDeflate Commands Components Compression Container Cryptography Documents Inspection ipascan
-                ipascan-remote IPAScanKit MachO Platform Policy Renderers Report Rules SecretPatterns Secrets Signing
+                Bytes CDeflate Commands Components Compression Container Cryptography Documents Facts Inspection ipascan
+                ipascan-remote IPAScanKit MachO Platform PNG Policy Renderers Report Rules SecretPatterns Secrets
+                Signing Text Time
                 """)),
     ]
 )
@@ -132,7 +143,7 @@ if Context.environment["IPASCAN_FUZZ"] != nil {
             dependencies: targets(
                 """
                 Bytes CallSites Commands Components Compression Container Cryptography Documents Inspection IPAScanKit
-                LibFuzzer MachO Platform Policy Renderers Report Rules Secrets Signing
+                LibFuzzer MachO Platform PNG Policy Renderers Report Rules Secrets Signing Text
                 """), path: "Fuzz/Sources"),
     ]
 }

@@ -5,6 +5,7 @@ import Container
 import Cryptography
 import Documents
 import MachO
+import PNG
 import Rules
 import Signing
 
@@ -13,7 +14,8 @@ import Signing
 // The analyses that lie too deep in an app for mutations of a whole file to reach them often.
 extension FuzzTarget {
     private static let watch = CodeWatch(
-        apis: Catalogue.watchlist(for: .hardened).apis, implementations: Catalogue.watchlist.implementations)
+        apis: Catalogue.watchlist(for: .hardened).apis,
+        implementations: Catalogue.watchlist(for: .hardened).implementations)
     private static let host = Result {
         try Sample(at: "Samples/WeakShop.ipa").binaries.max { $0.count < $1.count } ?? []
     }

@@ -1,6 +1,7 @@
 import Bytes
 import Compression
 import Container
+import Text
 
 /// Files written one after another, each under a line with its name. Unlike a zip, this has no checksum that a
 /// mutation would break, so the mutated files reach their parsers.

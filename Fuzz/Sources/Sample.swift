@@ -2,6 +2,7 @@ import Bytes
 import Container
 import MachO
 import Platform
+import Text
 
 /// A sample app, as material for seeds.
 struct Sample {

@@ -6,6 +6,7 @@ import IPAScanKit
 import Policy
 import Renderers
 import Report
+import Text
 
 // The files other than apps that a user hands over.
 extension FuzzTarget {

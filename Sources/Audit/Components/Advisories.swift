@@ -1,5 +1,6 @@
 import Bytes
 import Documents
+import Text
 
 /// OSV records, by the packages that they concern.
 package struct Advisories: Sendable {

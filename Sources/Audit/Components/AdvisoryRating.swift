@@ -1,5 +1,5 @@
-import Bytes
 import Documents
+import Text
 
 /// How grave an OSV record says that its flaw is.
 package enum AdvisoryRating {

@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 /// A row of `catalog.tsv`, whose head explains the columns.
 package struct SDK: Sendable, Equatable {

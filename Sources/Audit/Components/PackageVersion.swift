@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 /// A version as packages write it: semantic, or with letters after it as in OpenSSL's 1.1.1k and Unity's 2021.3.5f1.
 package struct PackageVersion: Comparable, Sendable {

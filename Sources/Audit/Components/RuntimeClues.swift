@@ -1,5 +1,6 @@
 import Bytes
 import Documents
+import Text
 
 /// What the files of a cross-platform runtime say about it and its packages.
 package enum RuntimeClues {

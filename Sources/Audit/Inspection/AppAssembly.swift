@@ -1,7 +1,9 @@
 import Bytes
 import Container
 import Documents
+import Facts
 import Signing
+import Text
 
 /// Puts the facts of single files together: which bundles there are, what each runs, and what is missing.
 struct AppAssembly {

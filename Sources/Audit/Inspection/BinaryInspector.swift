@@ -1,8 +1,10 @@
 import Bytes
+import Facts
 import MachO
 import Platform
 import Secrets
 import Signing
+import Text
 
 extension FileInspector {
     /// What comes of going through every byte, as opposed to following tables and code.

@@ -1,7 +1,9 @@
 import Bytes
 import CallSites
+import Facts
 import MachO
 import Secrets
+import Text
 
 extension FileInspector {
     /// Reads the calls and phrases of a slice. Returns the secrets and URLs that show only in its instructions.
@@ -52,15 +54,5 @@ extension FileInspector {
         let ending = name.peek(UInt16.self, at: name.count - 2).map { $0 | 0x2020 }
         let endings: [UInt16] = [0x7965, 0x6e65, 0x7465, 0x6472, 0x6573]  // key, token, secret, password, passphrase
         return ending.map(endings.contains) == true && SecretName(name) != nil
-    }
-}
-
-extension SliceFacts {
-    /// Why its calls cannot be read, although its code is there in the clear.
-    package var decodingGap: String? {
-        guard !code.isDecoded, !isEncrypted, codeSize > 0, header.fileType != .object else { return nil }
-        return header.isARM64
-            ? "it has no table of function starts, so its calls cannot be read"
-            : "its \(arch) code is not decoded, so its calls cannot be read; scan an arm64 build"
     }
 }

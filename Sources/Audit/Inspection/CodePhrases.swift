@@ -1,14 +1,5 @@
 import Bytes
-
-/// The first few places of each watched phrase that was found.
-package typealias PhraseHits = [String: [Passage]]
-
-package struct Passage: Sendable {
-    /// The phrase with the printable text around it.
-    package let text: String
-    /// In the file.
-    package let offset: Int
-}
+import Facts
 
 /// Finds any of a few hundred literal phrases. Unlike a Vectorscan set, it takes no time to build.
 struct PhraseSet: Sendable {

@@ -1,27 +1,5 @@
-import Bytes
 import CallSites
-
-/// What rules want collected from each binary. The pass gathers it without knowing why.
-package struct Watchlist: Sendable {
-    package let exportEndings: [String]
-    package let apis: [API]
-    /// Selectors whose implementations in the binary are of interest.
-    package let implementations: [String]
-    /// Text of four bytes or more, sought in a binary's string literals, in nibs and in HTML.
-    package let phrases: [String]
-
-    package init(exportEndings: [String] = [], apis: [API] = [], implementations: [String] = [], phrases: [String] = [])
-    {
-        (self.exportEndings, self.apis) = (exportEndings, apis)
-        (self.implementations, self.phrases) = (implementations, phrases)
-    }
-
-    package init(merging lists: [Watchlist]) {
-        self.init(
-            exportEndings: lists.flatMap(\.exportEndings).uniqued(), apis: lists.flatMap(\.apis),
-            implementations: lists.flatMap(\.implementations).uniqued(), phrases: lists.flatMap(\.phrases).uniqued())
-    }
-}
+import Facts
 
 /// A watchlist made ready for look-up.
 final class WatchTables: Sendable {

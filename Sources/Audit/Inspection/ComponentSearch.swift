@@ -1,6 +1,8 @@
 import Bytes
 import Components
+import Facts
 import MachO
+import Text
 
 extension Watchlist {
     /// With each first digit, so that a mere mention of a library does not use up a phrase's few places.
@@ -123,14 +125,6 @@ extension AppFacts {
     private func namesake(of sdk: SDK, in framework: BundleFacts) -> SDK? {
         bundles.lazy.filter { $0.path.begins(with: framework.path + "/" + sdk.name) }
             .compactMap { Catalog.shared.sdk(withBundle: $0.productName) }.first { $0.name == sdk.name + "Swift" }
-    }
-
-    /// SwiftPM names resources Package_Target, and pods name a manifest's bundle Pod_Privacy.
-    package static func packageName(ofResources name: String) -> String {
-        let parts = name.pieces(separatedBy: "_")
-        if parts.count > 1, parts.last?.asciiLowercased == "privacy" { return parts.dropLast().joined(separator: "_") }
-        let half = parts.prefix(parts.count / 2)
-        return !half.isEmpty && half + half == parts[...] ? half.joined(separator: "_") : name
     }
 
     /// Xcode can overwrite every framework's version with the app's when it exports.

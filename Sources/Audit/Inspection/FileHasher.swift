@@ -1,6 +1,8 @@
 import Bytes
 import Cryptography
+import Facts
 import Signing
+import Text
 
 /// Which digests will be asked of each file. The seals are read first, so that no file is hashed without need.
 struct HashPlan: Sendable {

@@ -3,8 +3,10 @@ import Components
 import Container
 import Cryptography
 import Documents
+import Facts
 import Platform
 import Secrets
+import Text
 
 /// Takes from one file all that will ever be needed of it. Each thread has its own.
 final class FileInspector {

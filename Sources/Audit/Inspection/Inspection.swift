@@ -1,6 +1,7 @@
 import Bytes
 import Container
 import Cryptography
+import Facts
 import Platform
 
 /// The one pass over an app: every file once, on all cores; the seals, and then the largest, first.

@@ -1,5 +1,6 @@
-import Bytes
 import Components
+import Facts
+import Text
 
 /// Decides whose each bundle, binary and resource is.
 struct Ownership {
@@ -119,14 +120,6 @@ struct Ownership {
         if let bundle, Self.isDebugDylib(binary.path, of: bundle) { return .debugDylib }
         let type = binary.preferredSlice.header.fileType
         return type == .debugSymbols ? .debugSymbols : type == .dylib ? .library : .other
-    }
-}
-
-extension BinaryFacts {
-    package var isDebugStub: Bool { slices.contains { $0.section("__debug_dylib") != nil } }
-
-    package func lacksDebugDylib(among binaries: [BinaryFacts]) -> Bool {
-        isDebugStub && !binaries.contains { $0.path == path + ".debug.dylib" }
     }
 }
 

@@ -1,6 +1,7 @@
 import Bytes
 import Container
 import Cryptography
+import Facts
 import Platform
 
 /// What the threads that inspect one app share.

@@ -1,8 +1,10 @@
 import Bytes
 import Container
 import Documents
+import Facts
 import Secrets
 import Signing
+import Text
 
 extension FileInspector {
     /// Reads a resource by its structure where it has one. One that does not parse is noted and searched as it is.

@@ -1,5 +1,6 @@
 import Bytes
 import Documents
+import Text
 
 /// What a resource's name says about how to read it.
 enum ResourceKind {

@@ -1,5 +1,7 @@
 import Bytes
+import Facts
 import Signing
+import Text
 
 /// Follows the chain of hashes from each executable to its Info.plist and its seal, and from each seal to its files.
 struct SignatureVerifier {

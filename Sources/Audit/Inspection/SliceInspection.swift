@@ -1,7 +1,9 @@
 import Bytes
 import Documents
+import Facts
 import MachO
 import Signing
+import Text
 
 extension SliceFacts {
     private static let dartExport = "_kDartIsolateSnapshotData"

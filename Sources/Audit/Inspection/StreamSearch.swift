@@ -1,6 +1,7 @@
 import Bytes
 import Container
 import Documents
+import Facts
 import Secrets
 
 extension FileInspector {

@@ -2,6 +2,7 @@ import Bytes
 import Documents
 import Platform
 import Secrets
+import Text
 
 /// The work that all of an app's files may cause together, in proportion to the size of the input. Limits on one
 /// file do not stop a small archive from holding a thousand files that each stay just within them.

@@ -1,4 +1,4 @@
-import Bytes
+import Time
 
 /// All the places of one kind, owner, component and severity.
 package struct Finding: Codable, Sendable, Equatable {

@@ -1,4 +1,4 @@
-import Bytes
+import Time
 
 // What the app is and holds, as opposed to what is wrong with it.
 extension Report {

@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 #if canImport(FoundationEssentials)
     import FoundationEssentials

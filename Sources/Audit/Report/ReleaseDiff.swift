@@ -1,4 +1,4 @@
-import Bytes
+import Text
 
 /// What changed between two releases. Each list of findings holds only the places that belong in it.
 package struct ReleaseDiff: Codable, Sendable, Equatable {

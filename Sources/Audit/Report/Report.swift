@@ -1,4 +1,4 @@
-import Bytes
+import Time
 
 /// The result of one audit. Its JSON form is the stored format, so a field that is added later must be optional.
 package struct Report: Codable, Sendable, Equatable {

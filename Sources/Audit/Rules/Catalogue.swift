@@ -1,4 +1,4 @@
-import Inspection
+import Facts
 import Report
 
 /// Every rule. A new one needs its file and a line here.

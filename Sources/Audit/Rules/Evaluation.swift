@@ -1,7 +1,8 @@
 import Bytes
 import Cryptography
-import Inspection
+import Facts
 import Report
+import Text
 
 extension Rule {
     /// The rule's findings, and one check for each MASTG test on which places can differ.

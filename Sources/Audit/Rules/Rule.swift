@@ -1,6 +1,6 @@
-import Bytes
-import Inspection
+import Facts
 import Report
+import Time
 
 /// A pure function of an app's facts.
 package protocol Rule: Sendable {

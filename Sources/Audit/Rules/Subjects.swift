@@ -1,8 +1,8 @@
-import Bytes
 import Documents
-import Inspection
+import Facts
 import Report
 import Signing
+import Text
 
 // The ways to go through an app. Here, once for all rules, what could not be read becomes `not-assessed`.
 extension AppFacts {

@@ -1,4 +1,4 @@
-import Bytes
+import Time
 
 /// Something of interest in a run of bytes.
 package enum Discovery: Sendable, Hashable {

@@ -1,4 +1,4 @@
-import Bytes
+import Text
 
 /// A URL that the app may connect to.
 package struct Endpoint: Sendable, Hashable {

@@ -1,5 +1,6 @@
 import Bytes
 import Cryptography
+import Text
 
 /// Reads private keys in their several wrappings. Only one that parses counts.
 package enum KeyReader {

@@ -1,5 +1,6 @@
 import Bytes
 import Cryptography
+import Text
 
 /// Tells stand-ins from real secrets.
 enum Placeholder {

@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 /// What the name of a key, variable or symbol says about its value.
 package enum SecretName {

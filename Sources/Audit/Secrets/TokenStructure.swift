@@ -1,6 +1,6 @@
-import Bytes
 import Compression
 import SecretPatterns
+import Text
 
 extension TokenFormat.Structure {
     /// Whether `holds` shows that a token was really issued, rather than only ruling out look-alikes.

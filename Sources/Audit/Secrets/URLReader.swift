@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 /// Reads a URL for the password in it or, failing that, as an endpoint.
 enum URLReader {

@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 /// URLs that name something, or only show what a URL looks like, and that no app fetches.
 enum UninformativeURL {

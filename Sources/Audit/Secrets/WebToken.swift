@@ -1,5 +1,7 @@
 import Bytes
 import Documents
+import Text
+import Time
 
 /// JSON Web Tokens, judged by their claims.
 enum WebToken {

@@ -1,5 +1,6 @@
 import Bytes
 import MachO
+import Text
 
 /// Finds the functions of a slice that reach a watched API, and analyses only those.
 package struct CodeAnalysis {

@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 /// Finds the app among the entries of an archive or folder, by structure.
 enum AppLocation {

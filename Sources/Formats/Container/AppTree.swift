@@ -1,5 +1,6 @@
 import Bytes
 import Platform
+import Text
 
 /// The files of one app, whatever they came in.
 package struct AppTree: Sendable {

@@ -1,5 +1,6 @@
 import Bytes
 import Platform
+import Text
 
 extension AppTree {
     /// Writes the app's files under `destination`, replacing nothing. Returns those that were left out.

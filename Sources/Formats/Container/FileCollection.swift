@@ -1,5 +1,6 @@
 import Bytes
 import Platform
+import Text
 
 extension FileEntry {
     /// The files in a folder or a zip that is not an app, or else the one file at `path`.

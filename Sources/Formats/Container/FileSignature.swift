@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 /// What the first bytes of a file say that it is.
 package enum FileSignature {

@@ -1,5 +1,6 @@
 import Bytes
 import Platform
+import Text
 
 extension Listing {
     init(folder root: Folder, limits: Limits) throws {

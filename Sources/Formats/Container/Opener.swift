@@ -1,5 +1,6 @@
 import Bytes
 import Documents
+import Text
 
 /// Works inwards from an input, through any archives around it, to the app.
 struct Opener {

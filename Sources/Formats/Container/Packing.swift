@@ -2,6 +2,7 @@ import Bytes
 import CPlatform
 import CZip
 import Platform
+import Text
 
 extension Folder {
     /// Writes a zip of the folder at `path`, under the folder's own name. The same contents give the same bytes.

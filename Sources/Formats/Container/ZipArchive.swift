@@ -1,6 +1,7 @@
 import Bytes
 import Compression
 import Platform
+import Text
 
 /// An open zip whose entries any thread can read.
 final class ZipArchive: Sendable {

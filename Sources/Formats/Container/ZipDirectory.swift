@@ -1,5 +1,6 @@
 import Bytes
 import Compression
+import Text
 
 /// Our own walk of a zip's central directory. It finds what libzip does not tell (offsets, raw names, overlaps),
 /// and rewrites each record in its plainest form, since libzip refuses a whole archive for one that is odd.

@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 /// The way from a document's root to one value, written as `Servers[0].ApiKey`.
 package struct KeyRoute: CustomStringConvertible {

@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 /// Formats that store strings back to back, where no pattern could tell where one ends.
 package enum PackedStrings {

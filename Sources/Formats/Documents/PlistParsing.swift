@@ -1,5 +1,7 @@
 import Bytes
 import CPlist
+import Text
+import Time
 
 extension PlistValue {
     /// What one node costs in libplist and here together, as counted against the `document-size` limit.

@@ -1,4 +1,5 @@
-import Bytes
+import Text
+import Time
 
 /// A property list, or any part of one.
 package enum PlistValue: Sendable, Equatable {

@@ -1,4 +1,4 @@
-import Bytes
+import Text
 
 extension PlistValue {
     /// A whole XML document, with keys in order.

@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 /// Just enough of SQLite's file format to count rows and read their text. It visits each page once and follows no
 /// pointer, so a damaged tree cannot mislead it.

@@ -1,5 +1,6 @@
 import Bytes
 import CXML
+import Text
 
 /// One element of an XML document, without its children.
 package struct XMLTag: Sendable {

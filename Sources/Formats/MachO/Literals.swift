@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 /// A string that the compiler put in a slice.
 package struct Literal {

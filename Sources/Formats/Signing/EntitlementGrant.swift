@@ -1,6 +1,6 @@
-import Bytes
 import Cryptography
 import Documents
+import Text
 
 extension ProvisioningProfile {
     /// The keys of the entitlements that claim more than the profile allows.

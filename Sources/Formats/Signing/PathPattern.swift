@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 /// A POSIX extended expression from a seal's rules. The C library's matcher has no bound on its time or stack.
 package struct PathPattern: Sendable {

@@ -1,6 +1,8 @@
 import Bytes
 import Cryptography
 import Documents
+import Text
+import Time
 
 /// The content of `embedded.mobileprovision`.
 package struct ProvisioningProfile: Sendable {

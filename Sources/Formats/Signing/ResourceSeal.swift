@@ -1,6 +1,7 @@
 import Bytes
 import Cryptography
 import Documents
+import Text
 
 /// The content of `_CodeSignature/CodeResources`: a bundle's files with their hashes, and the rules for the rest.
 package struct ResourceSeal: Sendable {

@@ -1,6 +1,7 @@
 import Bytes
 import Cryptography
 import Documents
+import Text
 
 // What `ipascan show signature` prints. It describes a signature, and does not verify it.
 extension CodeSignature {

@@ -1,7 +1,9 @@
 import Bytes
 import Container
 import Documents
-import Inspection
+import Facts
+import PNG
+import Text
 
 /// The app's icon, as a small standard PNG. An icon that cannot be read is no fault of the app, so there is no error.
 enum AppIcon {

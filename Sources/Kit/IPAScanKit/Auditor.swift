@@ -1,10 +1,13 @@
 import Bytes
 import Container
+import Facts
 import Inspection
 import Platform
 import Policy
 import Report
 import Rules
+import Text
+import Time
 
 /// Takes an input all the way to its report.
 package struct Auditor: Sendable {

@@ -1,11 +1,13 @@
 import Bytes
 import Components
 import Documents
-import Inspection
+import Facts
 import Report
 import Rules
 import Secrets
 import Signing
+import Text
+import Time
 
 // Turns facts into the report's account of what the app is.
 extension Report {

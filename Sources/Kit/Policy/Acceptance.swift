@@ -1,5 +1,6 @@
-import Bytes
 import Report
+import Text
+import Time
 
 /// An entry under `accept:`. A place must meet all of its conditions.
 package struct Acceptance: Sendable {

@@ -1,8 +1,9 @@
 import Bytes
 import Documents
-import Inspection
+import Facts
 import Report
 import Rules
+import Text
 
 extension CustomRule {
     struct Place {

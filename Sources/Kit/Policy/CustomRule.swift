@@ -1,5 +1,6 @@
 import Bytes
 import Report
+import Text
 import Vectorscan
 
 /// An entry under `rules:`: something that a team forbids.

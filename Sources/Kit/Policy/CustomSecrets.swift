@@ -1,9 +1,10 @@
 import Bytes
 import Container
 import Documents
-import Inspection
+import Facts
 import Platform
 import Report
+import Text
 import Vectorscan
 
 /// What a team's own secret patterns find in an app. They get a pass of their own, so the built-in set stays compiled.

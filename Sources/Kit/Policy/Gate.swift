@@ -1,5 +1,6 @@
 import Bytes
 import Report
+import Text
 
 extension Gate {
     static let keys = ["fail-on", "min-score", "allow-provisional"]

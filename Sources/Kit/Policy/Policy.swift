@@ -1,6 +1,6 @@
-import Bytes
 import Report
 import Rules
+import Time
 
 /// What a team has decided in `.ipascan.yml`.
 package struct Policy: Sendable {

@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 extension String {
     /// In the pattern, `*` stands for any run of characters, `/` included. Everything else stands for itself.

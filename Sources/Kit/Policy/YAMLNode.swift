@@ -1,5 +1,5 @@
-import Bytes
 import CYAML
+import Text
 
 /// A mistake in a policy file.
 package struct PolicyError: Error, CustomStringConvertible {

@@ -1,5 +1,5 @@
-import Bytes
 import Report
+import Text
 
 /// The little of each report that a table of many apps needs.
 struct BatchOverview {

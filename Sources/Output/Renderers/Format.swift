@@ -1,5 +1,6 @@
 import Bytes
 import Report
+import Text
 
 package enum Format: String, CaseIterable, Sendable {
     case terminal

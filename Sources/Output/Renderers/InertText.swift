@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 extension String {
     /// The text with nothing left that a terminal or a CI log would act on, and on one line.

@@ -1,5 +1,6 @@
 import Bytes
 import Report
+import Time
 
 /// The lines of `.ipascan.yml` that would accept a finding.
 struct PolicyEntry {

@@ -1,5 +1,7 @@
 import Bytes
 import Report
+import Text
+import Time
 
 // How every format puts a report's parts into words. The results still hold the app's text, and need escaping.
 extension Evidence {

@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 /// The words after a command's name, checked against its usage.
 package struct Arguments: Codable, Sendable {

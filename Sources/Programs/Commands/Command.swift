@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 package protocol Command {
     static var usage: Usage { get }

@@ -1,6 +1,7 @@
 import Bytes
 import Container
 import Platform
+import Text
 
 struct ExtractCommand: Command {
     static let usage = Usage(

@@ -1,5 +1,5 @@
-import Bytes
 import Platform
+import Text
 
 /// The commands that the second executable runs. Loading its libraries would slow the start of every scan.
 package enum HandOver {

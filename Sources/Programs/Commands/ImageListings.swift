@@ -1,6 +1,7 @@
 import Bytes
 import MachO
 import Renderers
+import Text
 
 // What `ipascan show` prints about one slice.
 extension Image {

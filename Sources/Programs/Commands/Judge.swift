@@ -2,6 +2,8 @@ import Bytes
 import Platform
 import Policy
 import Report
+import Text
+import Time
 
 /// The policy, the baseline and the gate of one run, from its options and the files that they name.
 package struct Judge: Sendable {

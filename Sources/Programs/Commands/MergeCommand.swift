@@ -1,6 +1,7 @@
 import Bytes
 import Platform
 import Report
+import Time
 
 struct MergeCommand: Command {
     static let usage = Usage(

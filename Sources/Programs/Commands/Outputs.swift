@@ -1,6 +1,6 @@
-import Bytes
 import Platform
 import Renderers
+import Text
 
 /// Where a result goes: to standard output in one format, and to any number of files.
 package struct Outputs: Sendable {

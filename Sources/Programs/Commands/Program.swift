@@ -2,6 +2,7 @@ import Bytes
 import Platform
 import Renderers
 import Report
+import Text
 
 /// Picks the command, runs it, and turns its errors into a message and an exit status.
 package enum Program {

@@ -1,6 +1,7 @@
 import Bytes
 import Renderers
 import Report
+import Text
 
 struct RenderCommand: Command {
     static let usage = Usage(

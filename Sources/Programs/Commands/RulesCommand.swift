@@ -1,7 +1,7 @@
-import Bytes
 import Renderers
 import Report
 import Rules
+import Text
 
 struct RulesCommand: Command {
     static let usage = Usage(

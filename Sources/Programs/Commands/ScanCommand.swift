@@ -3,6 +3,7 @@ import IPAScanKit
 import Policy
 import Report
 import Rules
+import Time
 
 struct ScanCommand: Command {
     static let usage = Usage(

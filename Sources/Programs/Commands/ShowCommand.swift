@@ -6,6 +6,7 @@ import Inspection
 import MachO
 import Renderers
 import Signing
+import Text
 
 struct ShowCommand: Command {
     private enum Subject: String, CaseIterable {

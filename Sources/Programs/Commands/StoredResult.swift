@@ -1,6 +1,7 @@
 import Bytes
 import Platform
 import Report
+import Text
 
 /// A JSON file that an earlier scan wrote. It is trusted no more than an app is. Errors name the file.
 package enum StoredResult {

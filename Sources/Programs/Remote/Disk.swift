@@ -1,5 +1,6 @@
 import Bytes
 import Platform
+import Text
 
 #if canImport(FoundationEssentials)
     import FoundationEssentials

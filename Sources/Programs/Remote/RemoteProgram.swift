@@ -1,6 +1,7 @@
 import Bytes
 import Commands
 import Platform
+import Text
 
 /// The second executable, to which `ipascan` hands `serve` and `upload` over.
 package enum RemoteProgram {

@@ -1,5 +1,6 @@
 import Bytes
 import COpenSSL
+import Time
 
 /// The holder of the certificate that made a signature.
 package struct Signer: Sendable, Equatable {

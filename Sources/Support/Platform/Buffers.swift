@@ -1,5 +1,6 @@
 import Bytes
 import CPlatform
+import Text
 
 /// Pages straight from the system, which cost nothing until they are touched.
 package final class Buffer: @unchecked Sendable {

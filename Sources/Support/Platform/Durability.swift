@@ -1,5 +1,6 @@
 import Bytes
 import CPlatform
+import Text
 
 // What a store needs so that its files outlive a crash.
 extension File {

@@ -1,5 +1,6 @@
 import Bytes
 import CPlatform
+import Text
 
 /// An open file descriptor. Reads go by offset, so threads can share it.
 package final class File: Sendable {

@@ -1,5 +1,6 @@
 import Bytes
 import CPlatform
+import Text
 
 /// An open folder. Nothing reached through it follows a symbolic link, or a name that leads elsewhere.
 package struct Folder: Sendable {

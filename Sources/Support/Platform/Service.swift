@@ -1,5 +1,6 @@
 import Bytes
 import CPlatform
+import Time
 
 /// What a process that runs for long needs from the system.
 package enum Service {

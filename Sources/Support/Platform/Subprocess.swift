@@ -1,5 +1,6 @@
 import Bytes
 import CPlatform
+import Text
 
 #if canImport(Darwin)
     import Darwin

@@ -1,7 +1,7 @@
-import Bytes
 import Report
 import Rules
 import Testing
+import Text
 
 /// The cases that a rule's two examples leave open.
 @Suite struct CodeJudgementTests {

@@ -1,7 +1,7 @@
-import Bytes
 import Report
 import Rules
 import Testing
+import Text
 
 /// What the engine makes of the same source at each level of optimisation.
 @Suite struct ValueTrackingTests {

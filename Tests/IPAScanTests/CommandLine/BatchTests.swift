@@ -1,7 +1,8 @@
-import Bytes
 import Foundation
 import Report
 import Testing
+import Text
+import Time
 
 struct BatchTests {
     let work: Workspace

@@ -1,8 +1,9 @@
-import Bytes
 import Commands
 import Report
 import Rules
 import Testing
+import Text
+import Time
 
 struct CommandLineTests {
     let work: Workspace

@@ -1,7 +1,7 @@
-import Bytes
 import Commands
 import Report
 import Testing
+import Text
 
 struct FleetTests {
     let work: Workspace

@@ -1,8 +1,8 @@
-import Bytes
 import Commands
 import Policy
 import Report
 import Testing
+import Text
 
 struct GateTests {
     let work: Workspace

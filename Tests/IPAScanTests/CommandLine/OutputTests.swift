@@ -1,6 +1,6 @@
-import Bytes
 import Report
 import Testing
+import Text
 
 struct OutputTests {
     let work: Workspace

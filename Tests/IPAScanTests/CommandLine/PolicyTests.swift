@@ -1,9 +1,10 @@
-import Bytes
 import Commands
 import IPAScanKit
 import Policy
 import Report
 import Testing
+import Text
+import Time
 
 @testable import Renderers
 

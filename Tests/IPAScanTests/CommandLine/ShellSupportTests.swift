@@ -1,6 +1,7 @@
-import Bytes
 import Commands
 import Testing
+import Text
+import Time
 
 struct ShellSupportTests {
     static let completions = [

@@ -1,7 +1,8 @@
-import Bytes
 import Commands
 import Foundation
 import Report
+import Text
+import Time
 
 /// A working folder with the samples as `weak.ipa` and `sound.ipa`, and a failed download as `broken.ipa`.
 struct Workspace {

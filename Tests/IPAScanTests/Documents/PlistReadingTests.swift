@@ -3,6 +3,8 @@ import Container
 import Documents
 import Foundation
 import Testing
+import Text
+import Time
 
 @Suite struct PlistReadingTests {
     private static let value: PlistValue = ["name": "Café & <co>", "lines": "a\nb", "list": ["x", "y"], "none": [:]]

@@ -1,8 +1,10 @@
 import Bytes
 import Compression
 import Documents
+import PNG
 import Report
 import Testing
+import Text
 
 @testable import IPAScanKit
 

@@ -1,7 +1,7 @@
-import Bytes
 import Renderers
 import Report
 import Testing
+import Text
 
 enum HostileText {
     /// Short enough that no format cuts off any of its parts.

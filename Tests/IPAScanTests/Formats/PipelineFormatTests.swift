@@ -2,6 +2,7 @@ import Bytes
 import Renderers
 import Report
 import Testing
+import Text
 
 @Suite struct PipelineFormatTests {
     private static let schemas: [(Format, String)] = [

@@ -2,6 +2,8 @@ import Bytes
 import Renderers
 import Report
 import Testing
+import Text
+import Time
 
 @Suite struct PublishedSchemaTests {
     private static let schema = Project.root + "/docs/schema/ipascan-1.schema.json"

@@ -1,7 +1,7 @@
-import Bytes
 import Renderers
 import Report
 import Testing
+import Text
 
 @Suite struct ReleaseDiffTests {
     @Test func aReleaseDoesNotDifferFromItself() throws {

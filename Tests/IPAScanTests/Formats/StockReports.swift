@@ -1,6 +1,6 @@
-import Bytes
 import Renderers
 import Report
+import Text
 
 /// Reports for the tests of the formats. Each sample is audited once.
 enum StockReports {

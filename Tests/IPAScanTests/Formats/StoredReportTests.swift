@@ -1,7 +1,8 @@
-import Bytes
 import Renderers
 import Report
 import Testing
+import Text
+import Time
 
 /// `render` and `diff`, run as a user would.
 @Suite final class StoredReportTests: Sendable {

@@ -1,6 +1,6 @@
-import Bytes
 import Renderers
 import Testing
+import Text
 
 @Suite struct ReportDriftTests {
     @Test(arguments: [Project.weakSample, Project.soundSample]) func theStoredReportsAreCurrent(sample: String) throws {

@@ -1,6 +1,6 @@
-import Bytes
 import Rules
 import Testing
+import Text
 
 @Suite struct RuleReferenceDriftTests {
     private static let introduction = """

@@ -1,8 +1,8 @@
-import Bytes
 import Container
 import Foundation
 import Report
 import Testing
+import Text
 
 @Suite struct DamagedInputTests {
     private static let secret = "password = 'q8Zr2LmX7vTn4Kd9Wb3Hs6Yc'"

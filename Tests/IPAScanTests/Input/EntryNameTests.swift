@@ -1,10 +1,10 @@
-import Bytes
 import Compression
 import Container
 import Foundation
 import Renderers
 import Report
 import Testing
+import Text
 
 @Suite struct EntryNameTests {
     private func app(named name: String, declared: String) throws -> AppFiles {

@@ -1,7 +1,7 @@
-import Bytes
 import Foundation
 import Report
 import Testing
+import Text
 
 /// Nothing is read or written outside the folder that the user named.
 @Suite final class ExtractionTests {

@@ -3,6 +3,7 @@ import Container
 import Foundation
 import Report
 import Testing
+import Text
 
 @Suite struct InputLimitTests {
     private func limits(_ name: Limits.Name, _ value: Int) -> Limits {

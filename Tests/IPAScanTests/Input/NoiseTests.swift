@@ -4,6 +4,7 @@ import MachO
 import Report
 import Rules
 import Testing
+import Text
 
 /// False alarms and misses that users have reported against other scanners.
 @Suite struct NoiseTests {

@@ -3,6 +3,7 @@ import Container
 import Foundation
 import Report
 import Testing
+import Time
 
 /// However an app is packed, its report is the same.
 @Suite struct RepackingTests {

@@ -3,6 +3,7 @@ import Container
 import MachO
 import Report
 import Testing
+import Text
 
 /// Our Mach-O parser against LLVM's, on every binary of the samples: classic binding and chained fixups.
 @Suite final class LLVMAgreementTests {

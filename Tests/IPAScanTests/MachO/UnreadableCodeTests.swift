@@ -3,6 +3,7 @@ import MachO
 import Report
 import Rules
 import Testing
+import Text
 
 @Suite struct UnreadableCodeTests {
     /// As the App Store delivers it: `cryptid` set, and noise in the range that it covers.

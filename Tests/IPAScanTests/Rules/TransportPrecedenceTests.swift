@@ -1,7 +1,7 @@
-import Bytes
 import Documents
 import Report
 import Testing
+import Text
 
 /// App Transport Security is judged by its effect.
 @Suite struct TransportPrecedenceTests {

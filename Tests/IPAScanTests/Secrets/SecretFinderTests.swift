@@ -1,6 +1,7 @@
 import Bytes
 import Secrets
 import Testing
+import Text
 
 @Suite struct SecretFinderTests {
     private static let random = "q8Zr2LmX7vTn4Kd9Wb3Hs6Yc"

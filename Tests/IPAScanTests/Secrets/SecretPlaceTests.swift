@@ -1,10 +1,10 @@
-import Bytes
 import Container
 import Documents
 import Foundation
 import Renderers
 import Report
 import Testing
+import Text
 
 /// The same secret, in each kind of file that can hold one.
 @Suite final class SecretPlaceTests {

@@ -2,6 +2,7 @@ import Bytes
 import SecretPatterns
 import Secrets
 import Testing
+import Text
 
 func secrets(in text: String) throws -> [Secret] {
     try text.withView { try TextScanner().scan($0, limit: 100) }.compactMap(\.secret)

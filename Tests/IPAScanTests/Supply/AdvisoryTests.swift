@@ -2,10 +2,12 @@ import Bytes
 import Components
 import Container
 import Documents
+import Facts
 import Inspection
 import Report
 import Rules
 import Testing
+import Text
 
 @Suite struct AdvisoryTests {
     private static let record = """

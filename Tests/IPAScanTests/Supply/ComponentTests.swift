@@ -4,6 +4,7 @@ import Documents
 import Report
 import Rules
 import Testing
+import Text
 
 @Suite struct ComponentTests {
     private static let catalog = Catalog.shared

@@ -3,6 +3,8 @@ import Documents
 import Report
 import Rules
 import Testing
+import Text
+import Time
 
 @Suite struct PrivacyTests {
     private static let defaults = Example.Part.code("[NSUserDefaults standardUserDefaults];")

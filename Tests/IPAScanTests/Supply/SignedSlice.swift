@@ -2,6 +2,7 @@ import Bytes
 import Cryptography
 import Documents
 import Signing
+import Text
 
 func bigEndianWords(_ values: Int...) -> [UInt8] {
     values.flatMap { value in [24, 16, 8, 0].map { UInt8(truncatingIfNeeded: value >> $0) } }

@@ -4,6 +4,7 @@ import Foundation
 import MachO
 import Report
 import Testing
+import Text
 
 @Suite struct TamperingTests {
     private static let library = UnpackedSample.framework + "/ParcelTrack"

@@ -1,8 +1,8 @@
-import Bytes
 import Documents
 import Foundation
 import Report
 import Testing
+import Text
 
 /// The sound sample as a folder that a test may change. Another tool signed it, so it shares none of our readings.
 final class UnpackedSample {

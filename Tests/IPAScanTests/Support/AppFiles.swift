@@ -5,6 +5,7 @@ import Foundation
 import IPAScanKit
 import Report
 import Rules
+import Text
 
 /// An app's files in memory, to be changed and packed again.
 struct AppFiles: Sendable, Equatable {

@@ -1,7 +1,7 @@
-import Bytes
 import CDeflate
 import Compression
 import Container
+import Text
 
 /// Writes zips in each of the ways that real tools do, and in ways that none should.
 struct ArchiveBuilder: Sendable {

@@ -1,6 +1,7 @@
 import Bytes
 import Foundation
 import Testing
+import Text
 
 /// Holds a generated file of the checkout to `expected`, or writes it when IPASCAN_REWRITE is set.
 /// `make docs` rewrites through every suite whose name ends in `DriftTests`.

@@ -4,6 +4,7 @@ import Foundation
 import IPAScanKit
 import Report
 import Rules
+import Text
 
 /// A minimal sound app with an example's changes, compiled and linked for real.
 final class ExampleApp: Sendable {

@@ -1,7 +1,8 @@
-import Bytes
 import Foundation
 import IPAScanKit
 import Report
+import Text
+import Time
 
 /// Where things are in the checkout.
 enum Project {

@@ -1,5 +1,5 @@
-import Bytes
 import Foundation
+import Text
 
 /// A temporary folder that lasts as long as this object.
 final class Scratch: Sendable {

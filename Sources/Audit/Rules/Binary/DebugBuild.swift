@@ -1,5 +1,5 @@
-import Bytes
-import Inspection
+import Facts
+import Text
 
 struct DebugBuild: Rule {
     /// The entry point that `@main` generates is internal, so only a testable build exports it.

@@ -1,6 +1,6 @@
-import Bytes
-import Inspection
+import Facts
 import Secrets
+import Text
 
 struct InjectedLibrary: Rule {
     private static let hookLibraries: Set = [

@@ -1,4 +1,4 @@
-import Inspection
+import Facts
 
 struct NoARC: Rule {
     let description = RuleDescription(

@@ -1,4 +1,4 @@
-import Inspection
+import Facts
 
 struct NoStackCanary: Rule {
     let description = RuleDescription(

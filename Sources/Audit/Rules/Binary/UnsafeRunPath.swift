@@ -1,5 +1,5 @@
-import Bytes
-import Inspection
+import Facts
+import Text
 
 struct UnsafeRunPath: Rule {
     private static let systemFolders = ["/System/", "/usr/lib/", "/Developer/"]

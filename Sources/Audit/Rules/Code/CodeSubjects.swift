@@ -1,6 +1,6 @@
 import Bytes
 import CallSites
-import Inspection
+import Facts
 import Report
 
 // The ways to go through an app's code. Here, once for all rules, code that was not read becomes `not-assessed`.

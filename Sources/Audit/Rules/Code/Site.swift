@@ -1,6 +1,6 @@
 import Bytes
 import CallSites
-import Inspection
+import Facts
 import Report
 
 /// A call of a watched API, with whose code it is in.

@@ -1,4 +1,4 @@
-import Inspection
+import Facts
 
 struct ArbitraryLoads: Rule {
     let description = RuleDescription(

@@ -1,7 +1,7 @@
-import Bytes
 import CallSites
-import Inspection
+import Facts
 import Secrets
+import Text
 
 struct CleartextURL: Rule {
     let description = RuleDescription(

@@ -1,4 +1,4 @@
-import Inspection
+import Facts
 
 struct IneffectiveATSKey: Rule {
     let description = RuleDescription(

@@ -1,4 +1,4 @@
-import Inspection
+import Facts
 
 struct InvalidPin: Rule {
     let description = RuleDescription(

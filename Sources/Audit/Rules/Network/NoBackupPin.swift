@@ -1,4 +1,4 @@
-import Inspection
+import Facts
 
 struct NoBackupPin: Rule {
     let description = RuleDescription(

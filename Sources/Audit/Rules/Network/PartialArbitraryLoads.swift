@@ -1,4 +1,4 @@
-import Inspection
+import Facts
 
 struct PartialArbitraryLoads: Rule {
     let description = RuleDescription(

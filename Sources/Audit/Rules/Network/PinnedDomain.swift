@@ -1,6 +1,7 @@
 import Bytes
 import Documents
-import Inspection
+import Facts
+import Text
 
 /// One host under `NSPinnedDomains`.
 struct PinnedDomain {

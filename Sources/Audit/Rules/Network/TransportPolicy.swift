@@ -1,9 +1,10 @@
 import Bytes
 import Documents
-import Inspection
+import Facts
 import MachO
 import Report
 import Secrets
+import Text
 
 /// What a bundle's App Transport Security settings come to, by Apple's rules of precedence.
 package struct TransportPolicy {

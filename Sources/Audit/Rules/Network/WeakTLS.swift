@@ -1,5 +1,5 @@
 import Bytes
-import Inspection
+import Facts
 import Report
 import Secrets
 

@@ -1,5 +1,5 @@
-import Bytes
-import Inspection
+import Facts
+import Text
 
 struct CustomScheme: Rule {
     let description = RuleDescription(

@@ -1,4 +1,4 @@
-import Inspection
+import Facts
 
 struct KeyboardFullAccess: Rule {
     let description = RuleDescription(

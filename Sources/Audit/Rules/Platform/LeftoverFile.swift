@@ -1,6 +1,6 @@
-import Bytes
-import Inspection
+import Facts
 import Report
+import Text
 
 struct LeftoverFile: Rule {
     private static let kinds = [

@@ -1,7 +1,7 @@
-import Bytes
-import Inspection
+import Facts
 import MachO
 import Report
+import Time
 
 struct OldMinimumOS: Rule {
     /// The last security update of each version that Apple has left behind. One year later, it counts as unsupported.

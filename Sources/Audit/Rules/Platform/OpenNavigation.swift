@@ -1,8 +1,8 @@
-import Bytes
 import Documents
-import Inspection
+import Facts
 import Report
 import Secrets
+import Text
 
 struct OpenNavigation: Rule {
     let description = RuleDescription(

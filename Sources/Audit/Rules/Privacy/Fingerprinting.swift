@@ -1,7 +1,7 @@
 import Bytes
 import CallSites
 import Documents
-import Inspection
+import Facts
 import Report
 
 struct Fingerprinting: Rule {

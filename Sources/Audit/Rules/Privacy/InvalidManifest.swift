@@ -1,7 +1,7 @@
-import Bytes
 import Documents
-import Inspection
+import Facts
 import Report
+import Text
 
 struct InvalidManifest: Rule {
     private static let dataTypes = Set(

@@ -1,6 +1,7 @@
-import Bytes
-import Inspection
+import Facts
+import MachO
 import Report
+import Text
 
 struct NoManifest: Rule {
     let description = RuleDescription(

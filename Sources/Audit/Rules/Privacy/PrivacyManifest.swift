@@ -1,7 +1,8 @@
 import Bytes
 import Documents
-import Inspection
+import Facts
 import Report
+import Text
 
 /// A `PrivacyInfo.xcprivacy`.
 struct PrivacyManifest {

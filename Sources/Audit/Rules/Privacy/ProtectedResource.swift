@@ -1,5 +1,6 @@
-import Bytes
 import CallSites
+import MachO
+import Text
 
 /// Something that iOS guards with a prompt, and so with a purpose string.
 struct ProtectedResource: Sendable {

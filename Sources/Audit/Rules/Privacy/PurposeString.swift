@@ -1,8 +1,10 @@
 import Bytes
 import CallSites
 import Documents
-import Inspection
+import Facts
+import MachO
 import Report
+import Text
 
 struct PurposeString: Rule {
     private static let fillers = ["todo", "tbd", "fixme", "lorem", "placeholder", "xxx", "asdf"]

@@ -1,6 +1,6 @@
-import Bytes
 import Components
-import Inspection
+import Facts
+import MachO
 import Report
 
 struct SDKWithoutManifest: Rule {

@@ -1,10 +1,11 @@
-import Bytes
 import CallSites
 import Components
 import Documents
-import Inspection
+import Facts
+import MachO
 import Report
 import Secrets
+import Text
 
 struct Tracker: Rule {
     private static let categories = [

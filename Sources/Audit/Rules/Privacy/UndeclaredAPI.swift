@@ -1,6 +1,7 @@
 import Bytes
 import CallSites
-import Inspection
+import Facts
+import MachO
 import Report
 
 struct UndeclaredAPI: Rule {

@@ -1,6 +1,6 @@
 import Bytes
 import Documents
-import Inspection
+import Facts
 
 struct UnusedPermission: Rule {
     private static let purpose = Example.Part.info(["NSContactsUsageDescription": "To send vouchers to your friends."])

@@ -1,6 +1,6 @@
-import Bytes
 import Components
-import Inspection
+import Facts
+import Text
 
 /// Every import that could account for a permission or a capability. It errs towards "used".
 struct Usage: Sendable {

@@ -1,6 +1,6 @@
-import Bytes
-import Inspection
+import Facts
 import Secrets
+import Time
 
 struct Credential: Rule {
     let description = RuleDescription(

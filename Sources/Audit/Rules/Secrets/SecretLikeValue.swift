@@ -1,4 +1,4 @@
-import Inspection
+import Facts
 import Secrets
 
 struct SecretLikeValue: Rule {

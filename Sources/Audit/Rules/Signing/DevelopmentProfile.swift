@@ -1,7 +1,7 @@
-import Bytes
-import Inspection
+import Facts
 import Report
 import Signing
+import Text
 
 struct DevelopmentProfile: Rule {
     private static let environmentKeys = ["aps-environment", "com.apple.developer.devicecheck.appattest-environment"]

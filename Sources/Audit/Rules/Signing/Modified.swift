@@ -1,7 +1,7 @@
 import Bytes
 import Cryptography
 import Documents
-import Inspection
+import Facts
 import Report
 
 struct Modified: Rule {

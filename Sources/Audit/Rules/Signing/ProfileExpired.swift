@@ -1,6 +1,6 @@
-import Bytes
-import Inspection
+import Facts
 import Report
+import Time
 
 struct ProfileExpired: Rule {
     private static let warningDays = 30

@@ -1,4 +1,4 @@
-import Inspection
+import Facts
 
 struct SharedData: Rule {
     let description = RuleDescription(

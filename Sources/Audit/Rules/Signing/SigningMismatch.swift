@@ -1,6 +1,6 @@
 import Bytes
 import Documents
-import Inspection
+import Facts
 import Report
 import Signing
 

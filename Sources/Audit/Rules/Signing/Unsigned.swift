@@ -1,4 +1,4 @@
-import Inspection
+import Facts
 
 struct Unsigned: Rule {
     let description = RuleDescription(

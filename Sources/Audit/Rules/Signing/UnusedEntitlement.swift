@@ -1,5 +1,5 @@
 import Documents
-import Inspection
+import Facts
 
 struct UnusedEntitlement: Rule {
     private static let developer = "com.apple.developer."

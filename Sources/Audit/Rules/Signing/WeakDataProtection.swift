@@ -1,4 +1,4 @@
-import Inspection
+import Facts
 
 struct WeakDataProtection: Rule {
     private static let key = "com.apple.developer.default-data-protection"

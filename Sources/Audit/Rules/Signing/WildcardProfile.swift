@@ -1,6 +1,6 @@
-import Bytes
-import Inspection
+import Facts
 import Signing
+import Text
 
 struct WildcardProfile: Rule {
     private static let key = "application-identifier"

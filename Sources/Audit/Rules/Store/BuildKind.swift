@@ -1,7 +1,7 @@
-import Bytes
-import Inspection
+import Facts
 import MachO
 import Signing
+import Text
 
 // Each of Apple's requirements covers only some builds.
 extension BuildTarget {

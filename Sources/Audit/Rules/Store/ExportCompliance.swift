@@ -1,4 +1,4 @@
-import Inspection
+import Facts
 
 struct ExportCompliance: Rule {
     private static let key = "ITSAppUsesNonExemptEncryption"

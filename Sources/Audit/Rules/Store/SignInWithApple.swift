@@ -1,5 +1,5 @@
 import Components
-import Inspection
+import Facts
 import Report
 
 struct SignInWithApple: Rule {

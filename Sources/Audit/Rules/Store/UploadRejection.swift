@@ -1,7 +1,8 @@
-import Bytes
-import Inspection
+import Facts
 import MachO
 import Report
+import Text
+import Time
 
 struct UploadRejection: Rule {
     /// From which day uploads needed which iOS SDK.

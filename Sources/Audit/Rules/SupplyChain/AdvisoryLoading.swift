@@ -2,6 +2,7 @@ import Bytes
 import Components
 import Container
 import Documents
+import Text
 
 /// So that whoever can make an `AuditContext` can name what goes into it.
 package typealias Advisories = Components.Advisories

@@ -1,6 +1,6 @@
 import Bytes
 import Components
-import Inspection
+import Facts
 import Report
 
 struct VulnerableDependency: Rule {

@@ -1,5 +1,6 @@
 import Bytes
 import MachO
+import Text
 
 /// Names the functions that the analysis came upon.
 struct FunctionNames {

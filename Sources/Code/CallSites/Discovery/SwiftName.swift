@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 /// Reads the names at the front of a mangled Swift symbol. The runtime's demangler would also print the types,
 /// which a crafted symbol can make exponentially long.

@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 /// What is known of an argument.
 package struct Value: Sendable, Hashable {

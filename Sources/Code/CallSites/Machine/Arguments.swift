@@ -1,5 +1,6 @@
 import Bytes
 import MachO
+import Text
 
 // Reading an argument as its type demands. Memory is copied into nodes here, because it may change later.
 extension Machine {

@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 extension Machine {
     private static let longestCopy: UInt64 = 256

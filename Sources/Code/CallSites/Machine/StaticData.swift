@@ -1,5 +1,6 @@
 import Bytes
 import MachO
+import Text
 
 /// What one analysis has learnt about the image's own data.
 struct StaticData {

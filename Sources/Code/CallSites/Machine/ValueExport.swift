@@ -1,5 +1,6 @@
 import Bytes
 import MachO
+import Text
 
 // Turns the machine's words into values that outlive it.
 extension Machine {

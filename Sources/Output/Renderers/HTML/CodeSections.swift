@@ -1,5 +1,7 @@
 import Bytes
 import Report
+import Text
+import Time
 
 /// The app's binaries, and how they were signed.
 struct CodeSections {

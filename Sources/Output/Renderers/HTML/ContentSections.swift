@@ -1,5 +1,5 @@
-import Bytes
 import Report
+import Text
 
 /// Whom the app talks to, what it asks for, and what it is made of.
 struct ContentSections {

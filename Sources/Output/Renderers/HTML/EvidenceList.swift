@@ -1,5 +1,5 @@
-import Bytes
 import Report
+import Text
 
 /// Places with what was seen there. All but the first are folded, which spares the browser their layout.
 struct EvidenceList {

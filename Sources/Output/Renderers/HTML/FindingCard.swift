@@ -1,5 +1,6 @@
 import Bytes
 import Report
+import Text
 
 /// A finding with the anchor that links lead to.
 struct FindingCard {

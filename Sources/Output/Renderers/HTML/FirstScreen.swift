@@ -1,5 +1,7 @@
 import Bytes
 import Report
+import Text
+import Time
 
 /// What a reviewer sees without scrolling: the app, its grade, what to fix, and what was not checked.
 struct FirstScreen {

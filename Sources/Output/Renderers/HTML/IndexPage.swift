@@ -1,5 +1,5 @@
-import Bytes
 import Report
+import Text
 
 /// The front page of a batch.
 struct IndexPage {

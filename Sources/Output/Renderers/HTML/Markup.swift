@@ -1,4 +1,5 @@
 import Bytes
+import Text
 
 /// A piece of HTML. Text gets in only through escaping, and elements only through `Tag`.
 struct Markup {

@@ -1,6 +1,6 @@
-import Bytes
 import Cryptography
 import Report
+import Text
 
 /// One self-contained file, whose policy allows its own style and script and nothing else.
 struct Page {

@@ -1,5 +1,5 @@
-import Bytes
 import Report
+import Text
 
 /// The reviewer's report: the verdict, the findings, the standards, and then what the app holds.
 struct ReportPage {

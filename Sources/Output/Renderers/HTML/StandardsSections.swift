@@ -1,5 +1,6 @@
 import Bytes
 import Report
+import Text
 
 /// The findings as the standards and regulations order them, and every check that ran.
 struct StandardsSections {

@@ -1,5 +1,5 @@
-import Bytes
 import Report
+import Text
 
 /// Each has a sign as well as a colour.
 enum Tone: String {

@@ -1,5 +1,6 @@
 import Bytes
 import Report
+import Text
 
 /// A pull-request comment. Lines that would make it too long are left out, and it then says so.
 struct Markdown {

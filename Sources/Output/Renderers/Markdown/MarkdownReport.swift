@@ -1,5 +1,5 @@
-import Bytes
 import Report
+import Text
 
 /// The verdict and what it leaves out come first, so that shortening can only cost the least findings.
 struct MarkdownReport {

@@ -1,5 +1,6 @@
 import Bytes
 import Report
+import Time
 
 /// CycloneDX 1.6. One app is the document's subject; the apps of a batch are components that hold their own.
 struct BillOfMaterials: PipelineDocument {

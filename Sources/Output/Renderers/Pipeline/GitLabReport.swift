@@ -1,5 +1,5 @@
-import Bytes
 import Report
+import Time
 
 /// GitLab's SAST report, with a vulnerability for each offending place.
 struct GitLabReport: PipelineDocument {

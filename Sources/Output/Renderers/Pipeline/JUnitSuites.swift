@@ -1,6 +1,6 @@
-import Bytes
 import Documents
 import Report
+import Text
 
 /// JUnit XML: a suite for each app, with a case for each rule.
 struct JUnitSuites: PipelineDocument {

@@ -1,6 +1,7 @@
 import Bytes
 import Cryptography
 import Report
+import Text
 
 /// A document for another program, which has one shape for one app and for many.
 protocol PipelineDocument {

@@ -1,5 +1,6 @@
 import Bytes
 import Report
+import Text
 
 /// SARIF 2.1.0: one run, with a result for each offending place, within the limits of GitHub's code scanning.
 struct SARIFLog: PipelineDocument {

@@ -1,5 +1,5 @@
-import Bytes
 import Report
+import Text
 
 /// A line for each app, and the totals last.
 struct TerminalBatch {

@@ -1,5 +1,5 @@
-import Bytes
 import Report
+import Text
 
 /// What a release changed, with the score last.
 struct TerminalDiff {

@@ -1,5 +1,5 @@
-import Bytes
 import Report
+import Text
 
 /// One finding with its first few places.
 struct TerminalFinding {

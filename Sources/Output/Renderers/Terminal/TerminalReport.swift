@@ -1,5 +1,5 @@
-import Bytes
 import Report
+import Text
 
 /// The summary for a terminal or a log: the worst findings first, and the score last, where the eye ends up.
 struct TerminalReport {

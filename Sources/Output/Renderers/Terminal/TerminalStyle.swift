@@ -1,5 +1,5 @@
-import Bytes
 import Report
+import Text
 
 package struct TerminalStyle: Sendable {
     enum Ink: String {

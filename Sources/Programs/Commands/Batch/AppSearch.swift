@@ -2,6 +2,7 @@ import Bytes
 import Container
 import Documents
 import Platform
+import Text
 
 /// Finds the apps in a folder by their content. It follows no link, and opens no archive: that is left to a worker.
 enum AppSearch {

@@ -1,6 +1,7 @@
 import Bytes
 import Cryptography
 import Platform
+import Text
 
 enum ContentDigest {
     static func ofFile(_ path: String) throws -> String {

@@ -2,6 +2,8 @@ import Bytes
 import Platform
 import Renderers
 import Report
+import Text
+import Time
 
 /// Takes the report of each input, from any thread, and ends the run: every output, the last line, the exit status.
 package final class Delivery: Sendable {

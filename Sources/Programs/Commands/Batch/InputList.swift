@@ -2,6 +2,7 @@ import Bytes
 import Cryptography
 import Platform
 import Report
+import Text
 
 package struct Input: Codable, Sendable {
     /// As it was given or found.

@@ -3,6 +3,7 @@ import Cryptography
 import Platform
 import Renderers
 import Report
+import Text
 
 /// The folder of `--output-dir`. Its summary is removed first and written last, so it marks a finished run.
 struct ResultFolder: Codable, Sendable {

@@ -1,6 +1,7 @@
 import Bytes
 import Platform
 import Report
+import Text
 
 /// The apps of several result folders, in the order of a single run. What is missing follows them, as errors.
 struct ShardSet {

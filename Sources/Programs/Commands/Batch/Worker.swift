@@ -2,6 +2,8 @@ import Bytes
 import IPAScanKit
 import Platform
 import Report
+import Text
+import Time
 
 /// The child's side of a batch. It gets a `Brief`, then one `Job` at a time, and answers each with an `AppResult`
 /// and the text of a report. Its standard output is the channel, both ways.

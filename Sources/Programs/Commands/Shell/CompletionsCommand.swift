@@ -1,4 +1,4 @@
-import Bytes
+import Text
 
 struct CompletionsCommand: Command {
     private enum Shell: String, CaseIterable {

@@ -1,5 +1,5 @@
-import Bytes
 import Report
+import Text
 
 struct ManualCommand: Command {
     static let usage = Usage(

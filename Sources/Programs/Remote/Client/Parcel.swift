@@ -2,6 +2,7 @@ import Bytes
 import Container
 import Cryptography
 import Platform
+import Text
 
 /// An input as one file that can be read again for a retry. A folder is zipped, and a pipe is spooled.
 struct Parcel {

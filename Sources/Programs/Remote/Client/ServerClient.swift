@@ -3,6 +3,7 @@ import Commands
 import Platform
 import Renderers
 import Report
+import Text
 
 /// Speaks to one server. A file is stored by its digest and a scan by its options, so both are safe to repeat.
 struct ServerClient {

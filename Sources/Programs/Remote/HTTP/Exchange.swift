@@ -1,6 +1,6 @@
-import Bytes
 import CHTTPServer
 import Platform
+import Text
 
 /// One request and its answer. libmicrohttpd calls once for the head, once for each piece of the body, and once more.
 final class Exchange {

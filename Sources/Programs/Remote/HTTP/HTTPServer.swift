@@ -1,6 +1,7 @@
 import Bytes
 import CHTTPServer
 import Platform
+import Text
 
 /// libmicrohttpd with a thread for each connection, so that a handler may block.
 final class HTTPServer: Sendable {

@@ -2,6 +2,8 @@ import Bytes
 import Platform
 import Renderers
 import Report
+import Text
+import Time
 
 /// MobSF's routes for IPAs. Clients compare its messages and status codes, so they are kept, odd as some are.
 struct MobSFAPI {

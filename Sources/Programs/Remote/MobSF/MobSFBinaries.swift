@@ -1,5 +1,5 @@
-import Bytes
 import Report
+import Text
 
 // The tables of Mach-O protections.
 extension MobSFReport {

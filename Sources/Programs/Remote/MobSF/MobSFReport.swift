@@ -2,6 +2,7 @@ import Bytes
 import Components
 import Renderers
 import Report
+import Text
 
 /// One of our reports in the shape of MobSF's. A key that we have nothing for is present and empty.
 struct MobSFReport {

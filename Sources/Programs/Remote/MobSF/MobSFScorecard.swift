@@ -1,6 +1,7 @@
 import Bytes
 import Renderers
 import Report
+import Text
 
 // The `appsec` object, on which pipelines gate.
 extension MobSFReport {

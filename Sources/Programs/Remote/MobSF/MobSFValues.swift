@@ -1,6 +1,6 @@
-import Bytes
 import Renderers
 import Report
+import Time
 
 extension JSONValue {
     static func nullable(_ text: String?) -> JSONValue { text.map(JSONValue.string) ?? .null }

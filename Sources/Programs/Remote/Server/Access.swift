@@ -2,6 +2,8 @@ import Bytes
 import Commands
 import Cryptography
 import Platform
+import Text
+import Time
 
 /// Who may use the server: whoever sends the key, and browsers that have signed in with it.
 final class Access: Sendable {

@@ -1,5 +1,6 @@
 import Bytes
 import Platform
+import Text
 
 /// The time and memory that a child process may take.
 struct ChildLimits: Sendable {

@@ -2,6 +2,7 @@ import Bytes
 import Platform
 import Renderers
 import Report
+import Text
 
 /// Prints the HTML report with a headless Chromium.
 struct PDFPrinter: Sendable {

@@ -1,6 +1,6 @@
-import Bytes
 import Platform
 import Renderers
+import Text
 
 struct Route: Sendable {
     enum Kind {

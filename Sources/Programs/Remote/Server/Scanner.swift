@@ -3,6 +3,8 @@ import Commands
 import Cryptography
 import Platform
 import Report
+import Text
+import Time
 
 /// Scans stored files. Each is opened only by an `ipascan scan` of its own, so a crash or a hang costs that scan alone.
 struct Scanner: Sendable {

@@ -4,6 +4,7 @@ import IPAScanKit
 import Platform
 import Policy
 import Report
+import Text
 
 struct ServeCommand: Command {
     static let usage = HandOver.Serve.usage

@@ -1,6 +1,8 @@
 import Bytes
 import Renderers
 import Report
+import Text
+import Time
 
 /// An uploaded file, and what a list shows of its last scan.
 struct Scan: Sendable {

@@ -2,6 +2,8 @@ import Bytes
 import Cryptography
 import Platform
 import Report
+import Text
+import Time
 
 /// The data folder. A change is on the disk when its method returns, and a file is in place before a row names it.
 final class Store: Sendable {

@@ -1,5 +1,5 @@
 import CallSites
-import Inspection
+import Facts
 
 struct NoPasscodeCheck: Rule {
     private static let accessibility = API.symbol("kSecAttrAccessibleWhenPasscodeSetThisDeviceOnly")

@@ -1,4 +1,4 @@
-import Inspection
+import Facts
 
 struct WeakAccessControl: Rule {
     let description = RuleDescription(

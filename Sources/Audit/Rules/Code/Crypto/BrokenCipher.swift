@@ -1,4 +1,4 @@
-import Inspection
+import Facts
 
 struct BrokenCipher: Rule {
     let description = RuleDescription(

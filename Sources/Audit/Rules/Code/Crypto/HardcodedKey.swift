@@ -1,6 +1,6 @@
 import Bytes
 import CallSites
-import Inspection
+import Facts
 
 struct HardcodedKey: Rule {
     private static let apis =

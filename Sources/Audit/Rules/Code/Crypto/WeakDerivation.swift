@@ -1,5 +1,5 @@
-import Bytes
-import Inspection
+import Facts
+import Text
 
 struct WeakDerivation: Rule {
     private static let fewestRounds = 100_000

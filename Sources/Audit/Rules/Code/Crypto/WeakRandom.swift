@@ -1,5 +1,5 @@
 import CallSites
-import Inspection
+import Facts
 import Report
 
 struct WeakRandom: Rule {

@@ -1,5 +1,5 @@
 import CallSites
-import Inspection
+import Facts
 
 struct Attestation: Rule {
     private static let apis = [

@@ -1,5 +1,5 @@
 import CallSites
-import Inspection
+import Facts
 
 struct DebuggerDetection: Rule {
     private static let apis: [API] = [

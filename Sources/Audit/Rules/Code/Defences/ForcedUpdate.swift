@@ -1,4 +1,4 @@
-import Inspection
+import Facts
 
 struct ForcedUpdate: Rule {
     private static let versionKeys = ["CFBundleShortVersionString", "CFBundleVersion"]

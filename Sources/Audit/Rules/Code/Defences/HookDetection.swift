@@ -1,5 +1,5 @@
 import CallSites
-import Inspection
+import Facts
 
 struct HookDetection: Rule {
     private static let tools = [

@@ -1,5 +1,5 @@
 import CallSites
-import Inspection
+import Facts
 
 struct SnapshotCover: Rule {
     private static let callbacks = [

@@ -1,6 +1,6 @@
 import Bytes
 import CallSites
-import Inspection
+import Facts
 import Report
 
 struct StorageIntegrity: Rule {

@@ -1,5 +1,5 @@
 import CallSites
-import Inspection
+import Facts
 
 /// A labelled text field, with what one function sets on it.
 struct TextField {

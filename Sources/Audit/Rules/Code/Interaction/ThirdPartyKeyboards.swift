@@ -1,4 +1,4 @@
-import Inspection
+import Facts
 
 struct ThirdPartyKeyboards: Rule {
     private static let selector = "application:shouldAllowExtensionPointIdentifier:"

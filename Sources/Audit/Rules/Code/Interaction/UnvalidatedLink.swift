@@ -1,7 +1,7 @@
-import Bytes
 import CallSites
-import Inspection
+import Facts
 import Report
+import Text
 
 struct UnvalidatedLink: Rule {
     private static let parts: [API] = [

@@ -1,5 +1,5 @@
 import CallSites
-import Inspection
+import Facts
 
 struct OldTLSVersion: Rule {
     private static let versions = [0x300: "SSL 3", 0x301: "TLS 1.0", 0x302: "TLS 1.1", 0xfeff: "DTLS 1.0"]

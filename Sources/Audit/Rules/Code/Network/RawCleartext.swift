@@ -1,7 +1,7 @@
-import Bytes
 import CallSites
-import Inspection
+import Facts
 import Report
+import Text
 
 struct RawCleartext: Rule {
     private static let connections: [API] = [

@@ -1,5 +1,5 @@
 import CallSites
-import Inspection
+import Facts
 
 struct TrustAll: Rule {
     static let curl = API.function(

@@ -1,5 +1,5 @@
-import Bytes
 import CallSites
+import Text
 
 /// Judges one place that makes a credential of a server's trust object.
 struct TrustDecision {

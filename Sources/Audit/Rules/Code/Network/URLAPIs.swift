@@ -1,5 +1,6 @@
 import Bytes
 import CallSites
+import Text
 
 enum URLAPIs {
     /// The calls that make a URL of a string.

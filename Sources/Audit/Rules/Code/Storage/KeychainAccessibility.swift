@@ -1,7 +1,8 @@
 import Bytes
 import CallSites
-import Inspection
+import Facts
 import Report
+import Text
 
 struct KeychainAccessibility: Rule {
     private static let prefix = "kSecAttrAccessible"

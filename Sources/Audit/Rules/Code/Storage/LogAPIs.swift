@@ -1,6 +1,6 @@
-import Bytes
 import CallSites
-import Inspection
+import Facts
+import Text
 
 /// The calls that write to the device's log or the console.
 enum LogAPIs {

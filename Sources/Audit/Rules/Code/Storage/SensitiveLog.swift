@@ -1,6 +1,7 @@
 import Bytes
-import Inspection
+import Facts
 import Report
+import Text
 
 struct SensitiveLog: Rule {
     private static let failures = [

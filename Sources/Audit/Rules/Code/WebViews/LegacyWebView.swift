@@ -1,7 +1,7 @@
-import Bytes
 import CallSites
-import Inspection
+import Facts
 import Report
+import Text
 
 struct LegacyWebView: Rule {
     private static let api = API.instances(of: "UIWebView")

@@ -1,7 +1,7 @@
-import Bytes
 import CallSites
-import Inspection
+import Facts
 import Report
+import Text
 
 struct ScriptExposure: Rule {
     private static let evaluation = API.method("evaluateJavaScript:completionHandler:", Parameter("script", 2))

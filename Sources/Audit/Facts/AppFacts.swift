@@ -1,8 +1,8 @@
-import Bytes
 import Components
 import Container
 import Documents
 import Signing
+import Text
 
 /// All that is kept of an app once its bytes are gone.
 package struct AppFacts: Sendable {
@@ -10,6 +10,12 @@ package struct AppFacts: Sendable {
         package let name: String
         package let size: Int
         package let sha256: String
+
+        package init(name: String, size: Int, sha256: String) {
+            self.name = name
+            self.size = size
+            self.sha256 = sha256
+        }
     }
 
     package let input: Input
@@ -30,6 +36,18 @@ package struct AppFacts: Sendable {
     /// The first file with logic in a language that is not compiled to calls of Apple's APIs.
     package var script: (language: String, path: String)?
 
+    package init(
+        input: Input, packaging: AppTree.Packaging, bundles: [BundleFacts], binaries: [BinaryFacts], files: [FileFacts],
+        limitations: [Limitation]
+    ) {
+        self.input = input
+        self.packaging = packaging
+        self.bundles = bundles
+        self.binaries = binaries
+        self.files = files
+        self.limitations = limitations
+    }
+
     package var isComplete: Bool { !limitations.contains(where: \.isFatal) }
     package var mainBundle: BundleFacts? { bundles.first }
     package var mainBinary: BinaryFacts? { binaries.first { $0.role == .main } }
@@ -41,6 +59,14 @@ package struct AppFacts: Sendable {
     package var isStoreDownload: Bool {
         mainBinary?.slices.contains(where: \.isEncrypted) == true
             || files.contains { $0.path.begins(with: "SC_Info/") && $0.isStoreLicence }
+    }
+
+    /// SwiftPM names resources Package_Target, and pods name a manifest's bundle Pod_Privacy.
+    package static func packageName(ofResources name: String) -> String {
+        let parts = name.pieces(separatedBy: "_")
+        if parts.count > 1, parts.last?.asciiLowercased == "privacy" { return parts.dropLast().joined(separator: "_") }
+        let half = parts.prefix(parts.count / 2)
+        return !half.isEmpty && half + half == parts[...] ? half.joined(separator: "_") : name
     }
 
     package func bundle(at path: String) -> BundleFacts? { bundles.first { $0.path == path } }
@@ -93,6 +119,13 @@ package struct BundleFacts: Sendable {
     package var executablePath: String?
     package var origin = Origin.app
     package var profile: ProvisioningProfile?
+
+    package init(path: String, kind: Kind, infoPath: String, info: PlistValue?) {
+        self.path = path
+        self.kind = kind
+        self.infoPath = infoPath
+        self.info = info
+    }
 
     package var identifier: String? { info?["CFBundleIdentifier"]?.text }
     package var profilePath: String { path.appending(path: "embedded.mobileprovision") }

@@ -1,9 +1,13 @@
-import CPlatform
+#if canImport(FoundationEssentials)
+    import FoundationEssentials
+#else
+    import Foundation
+#endif
 
 /// A moment in UTC, written as `2026-01-31T09:00:00Z`.
 package struct Timestamp: Hashable, Comparable, Sendable, CustomStringConvertible {
     package static let secondsPerDay = 86_400
-    private static let yearsOneTo9999 = -62_135_596_800...253_402_300_799
+    private static let yearsOneTo9999 = -62_135_769_600...253_402_300_799
 
     package let secondsSince1970: Int
 
@@ -13,28 +17,20 @@ package struct Timestamp: Hashable, Comparable, Sendable, CustomStringConvertibl
 
     /// Takes a date, or a date and a time with or without `Z`.
     package init?(_ text: String) {
-        let moment = text.utf8.count == 10 ? text + "T00:00:00Z" : text.ends(with: "Z") ? text : text + "Z"
-        let fields = moment.split { !$0.isNumber }.compactMap { Int16($0).map(Int32.init) }
-        guard fields.count == 6 else { return nil }
-        var parts = tm()
-        (parts.tm_year, parts.tm_mon, parts.tm_mday) = (fields[0] - 1900, fields[1] - 1, fields[2])
-        (parts.tm_hour, parts.tm_min, parts.tm_sec) = (fields[3], fields[4], fields[5])
-        self.init(secondsSince1970: timegm(&parts))
+        let moment = text.utf8.count == 10 ? text + "T00:00:00Z" : text.hasSuffix("Z") ? text : text + "Z"
+        guard moment.utf8.count == 20, let date = try? Date(moment, strategy: .iso8601) else { return nil }
+        self.init(secondsSince1970: Int(date.timeIntervalSince1970))
+        // The parser would take 30 February for a day in March.
         guard description == moment else { return nil }
     }
 
-    package static var today: Timestamp { Timestamp(secondsSince1970: time(nil) / secondsPerDay * secondsPerDay) }
+    package static var today: Timestamp {
+        Timestamp(secondsSince1970: Int(Date.now.timeIntervalSince1970) / secondsPerDay * secondsPerDay)
+    }
 
     package var day: String { String(description.prefix(10)) }
 
-    package var description: String {
-        var seconds = secondsSince1970
-        var parts = tm()
-        gmtime_r(&seconds, &parts)
-        func padded(_ value: Int32, _ width: Int = 2) -> Substring { ("000" + String(value)).suffix(width) }
-        let day = "\(padded(parts.tm_year + 1900, 4))-\(padded(parts.tm_mon + 1))-\(padded(parts.tm_mday))"
-        return "\(day)T\(padded(parts.tm_hour)):\(padded(parts.tm_min)):\(padded(parts.tm_sec))Z"
-    }
+    package var description: String { Date(timeIntervalSince1970: Double(secondsSince1970)).formatted(.iso8601) }
 
     package func adding(days: Int) -> Timestamp {
         Timestamp(secondsSince1970: secondsSince1970 + days * Self.secondsPerDay)

@@ -2,7 +2,7 @@ import Bytes
 import Compression
 
 /// The pixels of a picture, as 8-bit RGBA that is not premultiplied.
-struct Bitmap {
+package struct Bitmap {
     /// The pixels that one pass over the picture holds: all of them, or one of the seven parts of an interlaced one.
     private struct Pass {
         let columns: StrideTo<Int>
@@ -25,10 +25,10 @@ struct Bitmap {
 
     let width: Int
     let height: Int
-    private(set) var pixels: [UInt8]
+    package private(set) var pixels: [UInt8]
 
     /// Takes 8-bit gray and true colour, with or without alpha, which covers all that Xcode converts to CgBI.
-    init(decoding png: PNGFile) throws {
+    package init(decoding png: PNGFile) throws {
         let channelCounts: [PNGFile.ColorType: Int] = [.gray: 1, .grayAlpha: 2, .rgb: 3, .rgba: 4]
         guard png.bitDepth == 8, let channels = channelCounts[png.colorType] else {
             throw ReadError(.unsupported, "it has a palette, or other than 8 bits a channel")
@@ -68,7 +68,7 @@ struct Bitmap {
     }
 
     /// Averages blocks of pixels, each weighted by its alpha so that the colour of clear pixels does not show.
-    func shrunk(toFit side: Int) -> Bitmap {
+    package func shrunk(toFit side: Int) -> Bitmap {
         let factor = (max(width, height) + side - 1) / side
         guard factor > 1, min(width, height) >= factor else { return self }
         var small = Bitmap(width: width / factor, height: height / factor)
@@ -87,7 +87,7 @@ struct Bitmap {
     }
 
     /// Each row is stored as its difference from the one above.
-    func encoded() throws -> PNGFile {
+    package func encoded() throws -> PNGFile {
         let rowSize = width * 4
         var data = [UInt8](repeating: 2, count: height * (1 + rowSize))
         for y in 0..<height {

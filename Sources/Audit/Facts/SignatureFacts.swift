@@ -14,6 +14,13 @@ package struct SignatureFacts: Sendable {
         package let what: String
         package var arch: String?
         package var offset: Int?
+
+        package init(path: String, what: String, arch: String? = nil, offset: Int? = nil) {
+            self.path = path
+            self.what = what
+            self.arch = arch
+            self.offset = offset
+        }
     }
 
     package var status = Status.notAssessed
@@ -27,4 +34,9 @@ package struct SignatureFacts: Sendable {
     /// Of the app's executable, whose signature vouches for everything else.
     package var signer: Signer?
     package var team: String?
+
+    package init(status: Status = .notAssessed, binaries: [String: Status] = [:]) {
+        self.status = status
+        self.binaries = binaries
+    }
 }

@@ -1,10 +1,10 @@
-import Bytes
 import Components
 import Container
 import Cryptography
 import Documents
 import Secrets
 import Signing
+import Text
 
 package struct FileFacts: Sendable {
     package enum Content: Sendable {
@@ -32,12 +32,18 @@ package struct FileFacts: Sendable {
     package var phrases = PhraseHits()
     /// Why some of its bytes were not searched for secrets.
     package var searchGap: String?
-    var problems: [Limitation] = []
-    var hasLegacyName = false
+    package var problems: [Limitation] = []
+    package var hasLegacyName = false
     /// Only those that a signature or the input's own hash needs.
-    var digests: [Digest: [UInt8]] = [:]
+    package var digests: [Digest: [UInt8]] = [:]
     /// Those that its content shows to be in the app.
-    var components: [Component] = []
+    package var components: [Component] = []
+
+    package init(path: String, size: Int, hasLegacyName: Bool) {
+        self.path = path
+        self.size = size
+        self.hasLegacyName = hasLegacyName
+    }
 
     /// The version of a resource seal, if that is what it is.
     package var sealVersion: Int? { seal.map { $0.isFirstVersion ? 1 : 2 } }
@@ -45,19 +51,19 @@ package struct FileFacts: Sendable {
     /// Without its role and origin, which `AppFacts.binaries` has.
     package var binary: BinaryFacts? { if case .binary(let binary) = content { binary } else { nil } }
 
-    var isNotable: Bool {
+    package var isNotable: Bool {
         guard case .other = content else { return true }
         return !sightings.isEmpty || !phrases.isEmpty || !problems.isEmpty || searchGap != nil
     }
 
-    var seal: ResourceSeal? { if case .seal(let seal) = content { seal } else { nil } }
-    var linkTarget: String? { if case .link(let target) = content { target } else { nil } }
+    package var seal: ResourceSeal? { if case .seal(let seal) = content { seal } else { nil } }
+    package var linkTarget: String? { if case .link(let target) = content { target } else { nil } }
 
-    mutating func note(_ reason: String, isFatal: Bool = false) {
+    package mutating func note(_ reason: String, isFatal: Bool = false) {
         problems.append(Limitation(path, reason, isFatal: isFatal))
     }
 
-    mutating func noteUnsearched(_ reason: String, isFatal: Bool = false) {
+    package mutating func noteUnsearched(_ reason: String, isFatal: Bool = false) {
         searchGap = searchGap ?? reason
         note(reason, isFatal: isFatal)
     }
@@ -71,12 +77,22 @@ package struct Sighting: Sendable {
     package var line: Int?
     package var offset: Int?
 
+    package init(
+        discovery: Discovery, arch: String? = nil, keyPath: String? = nil, line: Int? = nil, offset: Int? = nil
+    ) {
+        self.discovery = discovery
+        self.arch = arch
+        self.keyPath = keyPath
+        self.line = line
+        self.offset = offset
+    }
+
     package var secret: Secret? { if case .secret(let secret) = discovery { secret } else { nil } }
     package var endpoint: Endpoint? { if case .endpoint(let endpoint) = discovery { endpoint } else { nil } }
 }
 
 extension FileFacts {
-    var isStoreLicence: Bool {
+    package var isStoreLicence: Bool {
         path.parentPath.fileName == "SC_Info" && binary == nil
             && (["sinf", "supf", "supp", "supx"].contains(path.fileExtension) || path.fileName == "Manifest.plist")
     }

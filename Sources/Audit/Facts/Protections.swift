@@ -1,4 +1,4 @@
-import Bytes
+import Text
 
 // Whether a slice has each compiler protection, or nil where it has no code that would need it.
 extension SliceFacts {

@@ -1,3 +1,5 @@
+import Text
+
 /// A dotted version number, such as 15.4.
 package struct Version: Comparable, Hashable, Sendable, CustomStringConvertible {
     package let major: Int

@@ -1,3 +1,5 @@
+import Bytes
+
 // These compare bytes. `Character` would be slower, and would fuse a separator with a combining mark after it.
 extension String {
     package func begins(with prefix: String) -> Bool {

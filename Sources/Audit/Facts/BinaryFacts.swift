@@ -26,9 +26,14 @@ package struct BinaryFacts: Sendable {
     /// Apple's launcher for code that is elsewhere: in a debug dylib, or in a WatchKit extension.
     package var isStub = false
     /// The first byte of a fat file that is neither padding nor in a slice, where no signature covers it.
-    var strayOffset: Int?
+    package var strayOffset: Int?
     /// Those whose classes or modules it holds.
-    var linkedSDKs: [SDK] = []
+    package var linkedSDKs: [SDK] = []
+
+    package init(path: String, slices: [SliceFacts]) {
+        self.path = path
+        self.slices = slices
+    }
 
     /// The slice that current devices run.
     package var preferredSlice: SliceFacts { slices[preferredIndex] }
@@ -90,12 +95,25 @@ package struct SliceFacts: Sendable {
     package var code = CodeFacts()
     package var phrases = PhraseHits()
 
-    var fileOffset = 0
+    package var fileOffset = 0
     package var hasEncryptionCommand = false
     package var signature: SliceSignature?
     /// Those in the signature, or in the section where a simulator build keeps them.
     package var entitlements: PlistValue?
     package var hasUnreadableEntitlements = false
+
+    package init(
+        header: Header, target: BuildTarget?, isEncrypted: Bool, libraries: [String], runPaths: [String],
+        installName: String?, segments: [Segment]
+    ) {
+        self.header = header
+        self.target = target
+        self.isEncrypted = isEncrypted
+        self.libraries = libraries
+        self.runPaths = runPaths
+        self.installName = installName
+        self.segments = segments
+    }
 
     package var arch: String { header.architecture }
     package var isSimulator: Bool { target?.isSimulator ?? header.isIntel }
@@ -114,5 +132,23 @@ package struct SliceFacts: Sendable {
             if let index = segment.sections.firstIndex(where: { $0.name == name }) { return segment.sections[index] }
         }
         return nil
+    }
+}
+
+extension SliceFacts {
+    /// Why its calls cannot be read, although its code is there in the clear.
+    package var decodingGap: String? {
+        guard !code.isDecoded, !isEncrypted, codeSize > 0, header.fileType != .object else { return nil }
+        return header.isARM64
+            ? "it has no table of function starts, so its calls cannot be read"
+            : "its \(arch) code is not decoded, so its calls cannot be read; scan an arm64 build"
+    }
+}
+
+extension BinaryFacts {
+    package var isDebugStub: Bool { slices.contains { $0.section("__debug_dylib") != nil } }
+
+    package func lacksDebugDylib(among binaries: [BinaryFacts]) -> Bool {
+        isDebugStub && !binaries.contains { $0.path == path + ".debug.dylib" }
     }
 }

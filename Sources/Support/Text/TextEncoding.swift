@@ -1,3 +1,5 @@
+import Bytes
+
 /// The Unicode forms in which editors save text.
 package enum TextEncoding: Sendable {
     case utf8
@@ -37,37 +39,21 @@ package enum TextEncoding: Sendable {
 
     /// The text as UTF-8, without a byte order mark. Narrow text that is not UTF-8 is taken as Windows-1252.
     package func decode(_ bytes: ByteView) -> [UInt8] {
-        var text: [UInt8]
-        switch self {
-        case .utf8:
-            let isMarked = bytes.starts(with: [0xef, 0xbb, 0xbf])
-            text = bytes.isUTF8 ? bytes.array : isMarked ? Array(bytes.string.utf8) : Self.transcodeWindows1252(bytes)
-        case .utf16(let bigEndian): text = Self.transcode(bytes, from: UTF16.self, bigEndian: bigEndian)
-        case .utf32(let bigEndian): text = Self.transcode(bytes, from: UTF32.self, bigEndian: bigEndian)
-        }
-        if text.starts(with: [0xef, 0xbb, 0xbf]) { text.removeFirst(3) }
-        return text
+        let text =
+            switch self {
+            case .utf8 where bytes.matches("\u{feff}") || bytes.isUTF8: bytes.string
+            case .utf8: String(String.UnicodeScalarView(bytes.lazy.map(Self.scalar(ofWindows1252:))))
+            case .utf16(let bigEndian): String(decoding: bytes.codeUnits(bigEndian: bigEndian), as: UTF16.self)
+            case .utf32(let bigEndian): String(decoding: bytes.codeUnits(bigEndian: bigEndian), as: UTF32.self)
+            }
+        return text.withView { $0.clamped(from: $0.matches("\u{feff}") ? 3 : 0).array }
     }
 
-    private static func transcode<Form: Unicode.Encoding>(
-        _ bytes: ByteView, from form: Form.Type, bigEndian: Bool
-    ) -> [UInt8] where Form.CodeUnit: BitwiseCopyable {
-        let units = stride(from: 0, to: bytes.count, by: MemoryLayout<Form.CodeUnit>.size).lazy
-            .map { bytes.peek(Form.CodeUnit.self, at: $0) ?? 0 }.map { bigEndian ? $0.byteSwapped : $0 }
-        var text: [UInt8] = []
-        _ = Swift.transcode(units.makeIterator(), from: form, to: UTF8.self, stoppingOnError: false) { text.append($0) }
-        return text
-    }
-
+    /// Foundation has this encoding only with ICU, which would double the size of the executables.
     private static let windowsPunctuation = Array("€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ".unicodeScalars)
 
-    private static func transcodeWindows1252(_ bytes: ByteView) -> [UInt8] {
-        var text: [UInt8] = []
-        for byte in bytes {
-            let scalar = (0x80..<0xa0).contains(byte) ? windowsPunctuation[Int(byte) - 0x80] : Unicode.Scalar(byte)
-            UTF8.encode(scalar) { text.append($0) }
-        }
-        return text
+    private static func scalar(ofWindows1252 byte: UInt8) -> Unicode.Scalar {
+        (0x80..<0xa0).contains(byte) ? windowsPunctuation[Int(byte) - 0x80] : Unicode.Scalar(byte)
     }
 }
 
@@ -76,4 +62,11 @@ extension ByteView {
 
     /// The text as UTF-8, whatever it was saved in.
     package var decodedText: [UInt8] { TextEncoding(sniffing: self).decode(self) }
+
+    fileprivate func codeUnits<Unit: FixedWidthInteger & BitwiseCopyable>(bigEndian: Bool) -> [Unit] {
+        stride(from: 0, to: count, by: MemoryLayout<Unit>.size).map { offset in
+            let unit = peek(Unit.self, at: offset) ?? 0
+            return bigEndian ? unit.byteSwapped : unit
+        }
+    }
 }

@@ -2,7 +2,7 @@ import Bytes
 import Compression
 
 /// The chunks of a PNG that make its picture. Text and other metadata are dropped.
-struct PNGFile {
+package struct PNGFile {
     enum ColorType: UInt8 {
         case gray = 0
         case rgb = 2
@@ -14,13 +14,13 @@ struct PNGFile {
     private static let signature = [0x89] + "PNG\r\n\u{1a}\n".utf8
     private static let longestSide = 1024
 
-    let width: Int
-    let height: Int
+    package let width: Int
+    package let height: Int
     private(set) var bitDepth: UInt8 = 8
     private(set) var colorType = ColorType.rgba
     private(set) var isInterlaced = false
     /// Xcode's variant, which no browser but Safari shows: blue before red, premultiplied, and no zlib wrapper.
-    private(set) var isCgBI = false
+    package private(set) var isCgBI = false
     private(set) var packedRows: [UInt8] = []
     private var palette: [UInt8] = []
     private var transparency: [UInt8] = []
@@ -30,7 +30,7 @@ struct PNGFile {
         (self.width, self.height, self.packedRows) = (width, height, packedRows)
     }
 
-    init(parsing bytes: ByteView) throws {
+    package init(parsing bytes: ByteView) throws {
         let chunks = try Self.chunks(in: bytes)
         var header = ByteReader(chunks["IHDR", default: []].first ?? ByteView())
         width = Int(try header.read(UInt32.self).byteSwapped)
@@ -49,7 +49,7 @@ struct PNGFile {
     }
 
     /// A standard PNG, unless the rows are CgBI's.
-    var bytes: [UInt8] {
+    package var bytes: [UInt8] {
         let header = width.bigEndianBytes + height.bigEndianBytes + [bitDepth, colorType.rawValue, 0, 0]
         let chunks = [
             ("IHDR", header + [isInterlaced ? 1 : 0]), ("PLTE", palette), ("tRNS", transparency), ("IDAT", packedRows),

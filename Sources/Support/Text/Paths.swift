@@ -1,3 +1,5 @@
+import Bytes
+
 // Paths inside an app use "/", and the app's own folder is "".
 extension String {
     package var pathComponents: [String] { pieces(separatedBy: "/") }

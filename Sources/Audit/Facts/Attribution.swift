@@ -1,5 +1,6 @@
 import Bytes
 import Components
+import Text
 
 extension AppFacts {
     /// Whose code a function is, by the class, Swift module or C++ namespace that it belongs to.
