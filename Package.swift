@@ -68,6 +68,7 @@ let package = Package(
 
         formats.target("Documents", uses: "Bytes CPlist CXML Text Time"),
         formats.target("Container", uses: "Bytes Compression CPlatform CZip Documents Platform Text"),
+        formats.target("Demangling"),
         formats.target("MachO", uses: "Bytes Text"),
         formats.target("PNG", uses: "Bytes Compression"),
         formats.target("Signing", uses: "Bytes Cryptography Documents Text Time"),
