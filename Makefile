@@ -19,7 +19,7 @@ python_tests = $(sort $(dir $(wildcard Tests/*/test*.py)))
 share = $(DESTDIR)$(PREFIX)/share
 rewrite = IPASCAN_REWRITE=1 swift test --skip-build
 
-.PHONY: build demo test test-build lint install uninstall dist samples reports docs fuzz limits slurm load bench \
+.PHONY: build demo test test-build example lint install uninstall dist samples reports docs fuzz limits slurm load bench \
 	image clean help
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
@@ -47,6 +47,13 @@ test: test-build ## Run the Swift, server and browser tests
 	set -e; for folder in $(python_tests); do \
 		IPASCAN="$(CURDIR)/.build/debug/ipascan" $(PYTHON) -m unittest discover $$folder; \
 	done
+
+# In the main package's build folder, so that the library is not compiled a second time.
+example: ## Build the example of the Swift library, and run it on the samples
+	$(need) $(BUILD_PACKAGES)
+	$(swift_build) --package-path Examples/ReleaseGate --scratch-path .build
+	.build/debug/release-gate Samples/SoundShop.ipa
+	.build/debug/release-gate Samples/WeakShop.ipa; test $$? = 1
 
 lint: .build/tools/lint/ready ## Check the style of all Swift, Python and shell
 	$(need) shellcheck git

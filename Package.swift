@@ -102,35 +102,39 @@ let package = Package(
 
         kit.target("Policy", uses: "Bytes Container CYAML Documents Facts Platform Report Rules Text Time Vectorscan"),
         kit.target(
-            "IPAScanKit",
+            "Scanning",
             uses: """
-                Bytes Components Container Documents Facts Inspection Platform PNG Policy Report Rules Secrets Signing
-                Text Time
+                Bytes Components Container Documents Facts Inspection Platform PNG Policy Renderers Report Rules Secrets
+                Signing Text Time
                 """),
+        kit.target(
+            "Batches", uses: "Bytes Container Cryptography Documents Platform Renderers Report Scanning Text Time"),
+        kit.target("IPAScanKit", uses: "Bytes Platform Policy Renderers Report Scanning Time"),
 
+        programs.target("CommandSupport", uses: "Batches Bytes Platform Policy Renderers Report Scanning Text Time"),
         programs.target(
             "Commands",
             uses: """
-                Bytes Container Cryptography Documents Inspection IPAScanKit MachO Platform Policy Renderers Report
-                Rules Signing Text Time
+                Batches Bytes CommandSupport Container Cryptography Documents Inspection MachO Platform Renderers Report
+                Rules Scanning Signing Text Time
                 """),
-        programs.executable("ipascan", uses: "Commands Platform"),
+        programs.executable("ipascan", uses: "Commands CommandSupport Platform"),
         programs.target(
             "Remote",
             uses: """
-                Bytes CCurl CHTTPServer Commands Components Container Cryptography CSQLite IPAScanKit Platform Policy
-                Renderers Report Text Time
+                Batches Bytes CCurl CHTTPServer CommandSupport Components Container Cryptography CSQLite Platform Policy
+                Renderers Report Scanning Text Time
                 """,
             embeds: ["scans.html", "sign-in.html", "site.css", "site.js", "openapi.json"].map { "Assets/" + $0 }),
-        programs.executable("ipascan-remote", uses: "Platform Remote"),
+        programs.executable("ipascan-remote", uses: "CommandSupport Platform Remote"),
 
         .testTarget(
             name: "IPAScanTests",
             dependencies: targets(
                 """
-                Bytes CDeflate Commands Components Compression Container Cryptography Documents Facts Inspection ipascan
-                ipascan-remote IPAScanKit MachO Platform PNG Policy Renderers Report Rules SecretPatterns Secrets
-                Signing Text Time
+                Batches Bytes CDeflate Commands CommandSupport Components Compression Container Cryptography Documents
+                Facts Inspection ipascan ipascan-remote IPAScanKit MachO Platform PNG Policy Renderers Report Rules
+                Scanning SecretPatterns Secrets Signing Text Time
                 """)),
     ]
 )
@@ -143,8 +147,8 @@ if Context.environment["IPASCAN_FUZZ"] != nil {
             name: "Fuzz",
             dependencies: targets(
                 """
-                Bytes CallSites Commands Components Compression Container Cryptography Documents Inspection IPAScanKit
-                LibFuzzer MachO Platform PNG Policy Renderers Report Rules Secrets Signing Text
+                Bytes CallSites Components Compression Container Cryptography Documents Inspection LibFuzzer MachO
+                Platform PNG Policy Renderers Report Rules Scanning Secrets Signing Text
                 """), path: "Fuzz/Sources"),
     ]
 }

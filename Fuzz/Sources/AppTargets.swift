@@ -9,7 +9,7 @@ import PNG
 import Rules
 import Signing
 
-@testable import IPAScanKit
+@testable import Scanning
 
 // The analyses that lie too deep in an app for mutations of a whole file to reach them often.
 extension FuzzTarget {

@@ -1,12 +1,11 @@
 import Bytes
-import Commands
 import Container
 import Documents
-import IPAScanKit
 import Inspection
 import MachO
 import Platform
 import Report
+import Scanning
 import Secrets
 import Signing
 

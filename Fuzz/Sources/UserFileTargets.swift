@@ -2,10 +2,10 @@ import Bytes
 import Components
 import Container
 import Documents
-import IPAScanKit
 import Policy
 import Renderers
 import Report
+import Scanning
 import Text
 
 // The files other than apps that a user hands over.

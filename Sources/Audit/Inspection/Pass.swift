@@ -40,14 +40,17 @@ final class Pass: Sendable {
 /// The time by which an app must be done. It is checked between files and between chunks.
 struct Deadline: Sendable {
     private let end: Int
+    private let isCancelled: @Sendable () -> Bool
     let error: ReadError
 
     init(limits: Limits) {
         end = Environment.monotonicSeconds + limits[.seconds]
+        isCancelled = limits.isCancelled
         error = limits.exceeded(.seconds, by: "the time that the scan took")
     }
 
     func check() throws {
+        if isCancelled() { throw ReadError(.limitExceeded, "the scan was cancelled") }
         if Environment.monotonicSeconds > end { throw error }
     }
 }

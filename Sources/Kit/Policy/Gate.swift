@@ -5,6 +5,15 @@ import Text
 extension Gate {
     static let keys = ["fail-on", "min-score", "allow-provisional"]
 
+    /// This gate, with `other`'s value for whatever it does not set.
+    package func falling(backOn other: Gate) -> Gate {
+        var gate = self
+        gate.failOn = failOn ?? other.failOn
+        gate.minScore = minScore ?? other.minScore
+        gate.allowProvisional = allowProvisional || other.allowProvisional
+        return gate
+    }
+
     /// Why the report fails; empty if it holds. Places that a baseline has marked as known do not count.
     package func failures(of report: Report) -> [String] {
         [failOn.flatMap { failure(of: report, from: $0) }, minScore.flatMap { failure(of: report.score, below: $0) }]

@@ -1,7 +1,8 @@
 import Bytes
-import IPAScanKit
+import CommandSupport
 import Renderers
 import Report
+import Scanning
 
 struct DiffCommand: Command {
     static let usage = Usage(
@@ -18,7 +19,7 @@ struct DiffCommand: Command {
         ])
 
     private let inputs: [String]
-    private let auditor: Auditor
+    private var auditor: Auditor
     private let judge: Judge
     private let isProfileGiven: Bool
     private let outputs: Outputs
@@ -26,8 +27,9 @@ struct DiffCommand: Command {
     init(_ arguments: Arguments) throws {
         inputs = arguments.operands
         guard inputs != ["-", "-"] else { throw UsageError("only one side can come from standard input") }
-        judge = try Judge(arguments, scanning: inputs, isBatch: false)
-        auditor = try Auditor(arguments, policy: judge.policy)
+        judge = try arguments.judge(scanning: inputs, isBatch: false)
+        auditor = try Auditor(arguments.scanOptions(), policy: judge.policy)
+        auditor.threadCount = try arguments.resources().threadCount
         isProfileGiven = arguments.has(.profile)
         outputs = try Outputs(arguments, allowing: Format.forDiffs)
     }

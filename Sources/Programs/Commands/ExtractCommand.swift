@@ -1,6 +1,8 @@
 import Bytes
+import CommandSupport
 import Container
 import Platform
+import Scanning
 import Text
 
 struct ExtractCommand: Command {

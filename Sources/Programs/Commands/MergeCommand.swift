@@ -1,6 +1,8 @@
+import Batches
 import Bytes
+import CommandSupport
 import Platform
-import Report
+import Scanning
 import Time
 
 struct MergeCommand: Command {
@@ -11,7 +13,7 @@ struct MergeCommand: Command {
             Each DIR is the --output-dir of one shard. A shard that is missing or unfinished gives exit status 3. \
             The gate is that of the shards, unless --fail-on or --min-score changes it.
             """,
-        options: [.format, .output, .outputDir] + Judge.options,
+        options: [.format, .output, .outputDir] + Option.judging,
         examples: [
             "ipascan merge results/shard-* --output-dir results/all --fail-on high",
             "ipascan merge results/shard-* --format sarif",
@@ -33,27 +35,8 @@ struct MergeCommand: Command {
 
     func run() throws -> ExitStatus {
         let shards = try ShardSet(folders)
-        let parts = shards.parts
-        let judge = try Judge(arguments, scanning: [], isBatch: true, earlier: shards.gate)
-        let inputs = InputList(numbering: parts.map(\.input), isBatch: true)
-        let first = parts.lazy.compactMap { try? $0.report() }.first
-        let delivery = try Delivery(arguments, inputs: inputs, judge: judge, asOf: first?.asOf ?? .today)
-        try delivery.begin(showingProgress: false)
-        var conditions: Set<String> = []
-        for (part, input) in zip(parts, inputs.inputs) {
-            delivery.add(input) {
-                let report = try part.report()
-                conditions.insert("ipascan \(report.tool.version), \(report.profile), as of \(report.asOf.day)")
-                let checked = Set(report.checks.map(\.rule))
-                if let rule = judge.policy.customRules.first(where: { !checked.contains($0.id) }) {
-                    throw ReadError(.unsupported, "it was scanned without \(rule.id); give the shards the same policy")
-                }
-                return report
-            }
-        }
-        if conditions.count > 1 {
-            Console.tell("warning: the shards were not scanned alike: " + conditions.sorted().joined(separator: "; "))
-        }
-        return delivery.finish()
+        let judge = try arguments.judge(scanning: [], isBatch: true, earlier: shards.gate)
+        let delivery = try Delivery(arguments, inputs: shards.inputs, judge: judge, showsProgress: false)
+        return try delivery.run(asOf: shards.asOf) { shards.merge(into: delivery.collector, warn: Console.warn) }
     }
 }

@@ -1,6 +1,9 @@
+import Batches
 import Bytes
+import CommandSupport
 import Renderers
 import Report
+import Scanning
 import Text
 
 struct RenderCommand: Command {

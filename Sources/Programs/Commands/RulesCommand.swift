@@ -1,6 +1,8 @@
+import CommandSupport
 import Renderers
 import Report
 import Rules
+import Scanning
 import Text
 
 struct RulesCommand: Command {

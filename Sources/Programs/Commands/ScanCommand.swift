@@ -1,8 +1,6 @@
-import Bytes
-import IPAScanKit
-import Policy
-import Report
-import Rules
+import Batches
+import CommandSupport
+import Scanning
 import Time
 
 struct ScanCommand: Command {
@@ -12,7 +10,7 @@ struct ScanCommand: Command {
             An INPUT is an IPA, a .app or .xcarchive folder, a zip of either, a framework, a Mach-O file, - for \
             standard input, or a folder to search for these. One app gives its report, anything else a summary.
             """,
-        options: [.format, .output, .outputDir, .profile] + Judge.options + [
+        options: [.format, .output, .outputDir, .profile] + Option.judging + [
             .asOf, .advisories, .showSecrets, .inputsFrom, .shard, .resume, .jobs, .memory, .limit,
         ],
         examples: [
@@ -22,55 +20,20 @@ struct ScanCommand: Command {
             "ipascan scan builds/ --output-dir results --resume",
         ])
 
-    private let inputs: InputList
-    private let auditor: Auditor
+    private let options: ScanOptions
     private let delivery: Delivery
-    /// One app with nothing to store needs no other process.
-    private let pool: WorkerPool?
+    private let scan: ScanRun
 
     init(_ arguments: Arguments) throws {
         guard arguments.has(.outputDir) || !arguments.has(.resume) else {
             throw UsageError("--resume needs --output-dir, where the earlier results are")
         }
-        inputs = try InputList(arguments)
-        let judge = try Judge(arguments, scanning: inputs.paths, isBatch: inputs.isBatch)
-        auditor = try Auditor(arguments, policy: judge.policy)
-        delivery = try Delivery(arguments, inputs: inputs, judge: judge, asOf: auditor.asOf)
-        let needsWorkers = inputs.isBatch || arguments.has(.outputDir) || arguments.has(.memory)
-        pool = try needsWorkers ? WorkerPool(arguments, auditor: auditor, delivery: delivery) : nil
+        let inputs = try arguments.inputList()
+        let judge = try arguments.judge(scanning: inputs.paths, isBatch: inputs.isBatch)
+        options = try arguments.scanOptions()
+        delivery = try Delivery(arguments, inputs: inputs, judge: judge, showsProgress: true)
+        scan = try ScanRun(options, resources: arguments.resources(), collector: delivery.collector)
     }
 
-    func run() throws -> ExitStatus {
-        try delivery.begin()
-        if let pool {
-            pool.scan(inputs.inputs)
-        } else {
-            for input in inputs.inputs { delivery.add(input) { try auditor.audit(input.path) } }
-        }
-        return delivery.finish()
-    }
-}
-
-extension Auditor {
-    package init(_ arguments: Arguments, policy: Policy = Policy()) throws {
-        self.init()
-        profile = arguments[.profile].flatMap(Profile.init) ?? policy.profile ?? profile
-        customRules = policy.customRules
-        limits = try arguments.limits()
-        showsSecrets = arguments.has(.showSecrets)
-        threadCount = try arguments.number(.jobs, in: 1...1024) ?? threadCount
-        if let text = arguments[.asOf] {
-            guard let day = Timestamp(text) else {
-                throw UsageError("--as-of takes a date such as 2026-01-31, not '\(text)'")
-            }
-            asOf = day
-        }
-        if let path = arguments[.advisories] {
-            do {
-                advisories = try Advisories(loading: path)
-            } catch {
-                throw UsageError("--advisories: \(path): \(error)")
-            }
-        }
-    }
+    func run() throws -> ExitStatus { try delivery.run(asOf: options.asOf, collect: scan.run) }
 }

@@ -1,10 +1,12 @@
 import Bytes
+import CommandSupport
 import Container
 import Cryptography
 import Documents
 import Inspection
 import MachO
 import Renderers
+import Scanning
 import Signing
 import Text
 

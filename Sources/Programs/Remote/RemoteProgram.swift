@@ -1,12 +1,13 @@
 import Bytes
-import Commands
+import CommandSupport
 import Platform
+import Scanning
 import Text
 
 /// The second executable, to which `ipascan` hands `serve` and `upload` over.
 package enum RemoteProgram {
     package static func run(_ words: [String]) -> ExitStatus {
-        Program.run(words, commands: [ServeCommand.self, UploadCommand.self])
+        Dispatcher(commands: [ServeCommand.self, UploadCommand.self]).run(words)
     }
 }
 

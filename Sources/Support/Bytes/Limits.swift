@@ -1,5 +1,5 @@
 /// The bounds that keep a hostile file from exhausting time or memory.
-package struct Limits: Sendable, Equatable {
+package struct Limits: Sendable {
     package enum Name: String, CaseIterable, Sendable {
         case unpackedSize = "unpacked-size"
         case expansion
@@ -38,6 +38,9 @@ package struct Limits: Sendable, Equatable {
 
     private var values: [Name: Int] = [:]
 
+    /// Asked wherever the time limit is checked, from any thread.
+    package var isCancelled: @Sendable () -> Bool = { false }
+
     package init() {}
 
     package subscript(name: Name) -> Int {
@@ -52,5 +55,16 @@ package struct Limits: Sendable, Equatable {
 
     package func require(_ amount: Int, within name: Name, _ what: @autoclosure () -> String) throws {
         if amount > self[name] { throw exceeded(name, by: what()) }
+    }
+}
+
+extension Limits: Codable {
+    package init(from decoder: any Decoder) throws {
+        let amounts = try [String: Int](from: decoder)
+        for name in Name.allCases { values[name] = amounts[name.rawValue].map { min($0, name.maximum) } }
+    }
+
+    package func encode(to encoder: any Encoder) throws {
+        try Dictionary(uniqueKeysWithValues: Name.allCases.map { ($0.rawValue, self[$0]) }).encode(to: encoder)
     }
 }

@@ -12,7 +12,7 @@ package enum Signals {
     /// Ends this process, as an interruption would, once the other end of `channel` is closed.
     package static func terminate(onHangUpOf channel: File) {
         deferringInterruption {
-            Threads.detach {
+            _ = Threads.detach {
                 channel.waitForHangUp()
                 send(SIGTERM, to: getpid())
             }

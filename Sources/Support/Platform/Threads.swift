@@ -47,7 +47,6 @@ package enum Threads {
         let threads = (1..<max(count, 1)).compactMap { _ in start(work) }
         body()
         for thread in threads { pthread_join(thread, nil) }
-        withExtendedLifetime(work) {}
     }
 
     /// Runs `aside` on another thread while `body` runs on this one. The two must share nothing that changes.
@@ -58,13 +57,15 @@ package enum Threads {
             let thread = start(work)
             body()
             if let thread { pthread_join(thread, nil) } else { work.body() }
-            withExtendedLifetime(work) {}
         }
     }
 
-    /// Starts a thread that lasts as long as the process.
-    static func detach(_ body: @escaping @Sendable () -> Void) {
-        _ = start(Unmanaged.passRetained(Work(body)).takeUnretainedValue())
+    /// Runs `body` on a thread that nobody waits for.
+    /// - Returns: Whether the system gave one.
+    package static func detach(_ body: @escaping @Sendable () -> Void) -> Bool {
+        guard let thread = start(Work(body)) else { return false }
+        pthread_detach(thread)
+        return true
     }
 
     /// Transforms the items on up to `threadCount` threads, taking them in order. Each thread has one `Worker`.
@@ -105,12 +106,14 @@ package enum Threads {
         #else
             var thread = pthread_t()
         #endif
+        let retained = Unmanaged.passRetained(work)
         let status = pthread_create(
             &thread, &attributes,
             { (context: UnsafeMutableRawPointer?) in
-                if let context { Unmanaged<Work>.fromOpaque(context).takeUnretainedValue().body() }
+                if let context { Unmanaged<Work>.fromOpaque(context).takeRetainedValue().body() }
                 return nil
-            }, Unmanaged.passUnretained(work).toOpaque())
+            }, retained.toOpaque())
+        if status != 0 { retained.release() }
         return status == 0 ? thread : nil
     }
 }

@@ -1,3 +1,5 @@
+import Batches
+import CommandSupport
 import Commands
 import Report
 import Testing
@@ -10,7 +12,7 @@ struct FleetTests {
 
     private func paths(of inputs: [String], shard: String) throws -> [String] {
         let usage = try #require(Program.commands.first).usage
-        return try InputList(Arguments(inputs + ["--shard", shard], for: usage)).paths
+        return try Arguments(inputs + ["--shard", shard], for: usage).inputList().paths
     }
 
     @Test func shardsAreDisjointBalancedAndStable() throws {

@@ -1,6 +1,6 @@
-import Commands
 import Policy
 import Report
+import Scanning
 import Testing
 import Text
 

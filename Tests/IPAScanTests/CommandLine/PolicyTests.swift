@@ -1,7 +1,6 @@
-import Commands
-import IPAScanKit
 import Policy
 import Report
+import Scanning
 import Testing
 import Text
 import Time

@@ -1,3 +1,4 @@
+import CommandSupport
 import Commands
 import Testing
 import Text

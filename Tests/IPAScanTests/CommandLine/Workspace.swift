@@ -1,6 +1,6 @@
-import Commands
 import Foundation
 import Report
+import Scanning
 import Text
 import Time
 

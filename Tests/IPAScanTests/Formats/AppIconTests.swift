@@ -6,7 +6,7 @@ import Report
 import Testing
 import Text
 
-@testable import IPAScanKit
+@testable import Scanning
 
 @Suite struct AppIconTests {
     @Test(arguments: [false, true]) func cgBIBecomesAStandardPNG(isInterlaced: Bool) throws {

@@ -2,9 +2,9 @@ import Bytes
 import Container
 import Documents
 import Foundation
-import IPAScanKit
 import Report
 import Rules
+import Scanning
 import Text
 
 /// An app's files in memory, to be changed and packed again.

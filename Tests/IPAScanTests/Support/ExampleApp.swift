@@ -1,9 +1,9 @@
 import Bytes
 import Documents
 import Foundation
-import IPAScanKit
 import Report
 import Rules
+import Scanning
 import Text
 
 /// A minimal sound app with an example's changes, compiled and linked for real.

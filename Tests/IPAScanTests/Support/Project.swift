@@ -1,6 +1,6 @@
 import Foundation
-import IPAScanKit
 import Report
+import Scanning
 import Text
 import Time
 

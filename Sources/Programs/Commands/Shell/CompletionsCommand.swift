@@ -1,3 +1,5 @@
+import CommandSupport
+import Scanning
 import Text
 
 struct CompletionsCommand: Command {

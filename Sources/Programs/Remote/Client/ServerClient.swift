@@ -1,8 +1,9 @@
 import Bytes
-import Commands
+import CommandSupport
 import Platform
 import Renderers
 import Report
+import Scanning
 import Text
 
 /// Speaks to one server. A file is stored by its digest and a scan by its options, so both are safe to repeat.

@@ -1,35 +1,39 @@
+import Batches
 import Bytes
-import Commands
+import CommandSupport
 import Container
-import IPAScanKit
 import Policy
 import Report
+import Scanning
+import Time
 
 struct UploadCommand: Command {
-    static let usage = HandOver.Upload.usage
+    static let usage = Usage.upload
 
     private let client: ServerClient
     private let inputs: InputList
+    private let asOf: Timestamp
     private let delivery: Delivery
     /// What is left out is the server's choice.
     private var fields: [String: String] = [:]
 
     init(_ arguments: Arguments) throws {
         client = try ServerClient(arguments)
-        inputs = try InputList(arguments)
-        let judge = try Judge(arguments, scanning: inputs.paths, isBatch: inputs.isBatch)
-        let asOf = try Auditor(arguments).asOf
-        delivery = try Delivery(arguments, inputs: inputs, judge: judge, asOf: asOf)
+        inputs = try arguments.inputList()
+        let judge = try arguments.judge(scanning: inputs.paths, isBatch: inputs.isBatch)
+        asOf = try arguments.scanOptions().asOf
+        delivery = try Delivery(arguments, inputs: inputs, judge: judge, showsProgress: false)
         fields["as_of"] = asOf.description
         fields["profile"] = arguments[.profile] ?? judge.policy.profile?.rawValue
         // With the policy, the server can run its custom rules, and the link shows what the gate saw.
         guard judge.policy.shapesReports else { return }
-        fields["policy"] = judge.policyText
+        fields["policy"] = judge.policyFile.text
         Console.tell("the policy is sent along, and its rules and exceptions replace the server's")
     }
 
-    func run() throws -> ExitStatus {
-        try delivery.begin(showingProgress: false)
+    func run() throws -> ExitStatus { try delivery.run(asOf: asOf, collect: auditAll) }
+
+    private func auditAll() throws {
         var outage: ServerClient.Unreachable?
         for input in inputs.inputs {
             let outcome = Result {
@@ -40,9 +44,8 @@ struct UploadCommand: Command {
                 if error is UsageError { throw error }
                 outage = error as? ServerClient.Unreachable
             }
-            delivery.add(input) { try outcome.get() }
+            delivery.collector.add(input) { try outcome.get() }
         }
-        return delivery.finish()
     }
 
     private func audit(_ input: Input) throws -> Report {

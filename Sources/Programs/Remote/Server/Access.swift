@@ -1,7 +1,8 @@
 import Bytes
-import Commands
+import CommandSupport
 import Cryptography
 import Platform
+import Scanning
 import Text
 import Time
 

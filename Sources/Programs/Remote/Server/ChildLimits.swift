@@ -13,15 +13,18 @@ struct ChildLimits: Sendable {
         defer { child.kill() }
         while true {
             if let ending = child.wait(seconds: 0) { return ending }
-            let elapsed = Environment.monotonicMilliseconds - start
-            guard elapsed < seconds * 1000 else {
-                throw ReadError(.limitExceeded, "\(task) took more than the server's limit of \(seconds) s")
-            }
-            if let memory, child.residentBytes ?? 0 > memory {
-                throw ReadError(
-                    .limitExceeded, "\(task) took more memory than the server's limit of \(memory.byteSize)")
-            }
-            Service.pause(milliseconds: min(1 + elapsed / 20, 20))
+            try check(child, doing: task, since: start)
+            Service.pause(milliseconds: 20)
+        }
+    }
+
+    /// Throws if the child has passed a limit. `start` is on the monotonic clock, in milliseconds.
+    func check(_ child: Subprocess, doing task: String, since start: Int) throws {
+        guard Environment.monotonicMilliseconds - start < seconds * 1000 else {
+            throw ReadError(.limitExceeded, "\(task) took more than the server's limit of \(seconds) s")
+        }
+        if let memory, child.residentBytes ?? 0 > memory {
+            throw ReadError(.limitExceeded, "\(task) took more memory than the server's limit of \(memory.byteSize)")
         }
     }
 }

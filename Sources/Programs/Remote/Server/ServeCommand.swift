@@ -1,13 +1,14 @@
 import Bytes
-import Commands
-import IPAScanKit
+import CommandSupport
 import Platform
 import Policy
 import Report
+import Scanning
 import Text
+import Time
 
 struct ServeCommand: Command {
-    static let usage = HandOver.Serve.usage
+    static let usage = Usage.serve
     /// Beyond those that hold a place in the queue.
     private static let spareConnections = 256
     private static let secondsToFinish = 8
@@ -22,8 +23,8 @@ struct ServeCommand: Command {
     private let keptDays: Int?
     private let scanLimits: ChildLimits
     private let identity: HTTPServer.Identity?
-    private let policy: String
-    private let profile: Profile?
+    private let policyFile: PolicyFile
+    private var options: ScanOptions
 
     init(_ arguments: Arguments) throws {
         self.arguments = arguments
@@ -41,18 +42,15 @@ struct ServeCommand: Command {
         case (nil, nil): identity = nil
         default: throw UsageError("--tls-cert and --tls-key go together")
         }
+        options = try arguments.scanOptions()
         // A mistake should stop the start, not fail each scan.
-        _ = try Auditor(arguments)
-        policy = try arguments.contents(.serverPolicy) ?? ""
-        do {
-            let parsed = try Policy(yaml: policy)
-            profile = arguments[.profile].flatMap(Profile.init) ?? parsed.profile
-            let idleGate = parsed.gate.isSet ? ["its gate has no effect here; each client applies its own"] : []
-            for warning in parsed.warnings(on: .today, used: nil) + idleGate {
-                Console.tell("warning: \(arguments[.serverPolicy] ?? ""): \(warning)")
-            }
-        } catch {
-            throw UsageError("\(arguments[.serverPolicy] ?? ""): \(error)")
+        _ = try Auditor(options)
+        policyFile = try PolicyFile(
+            text: arguments.contents(.serverPolicy) ?? "", named: arguments[.serverPolicy] ?? "")
+        options.profile = options.profile ?? policyFile.policy.profile
+        policyFile.warnings(on: .today, usedEntries: nil).forEach(Console.warn)
+        if policyFile.policy.gate.isSet {
+            Console.warn("\(policyFile.name): its gate has no effect here; each client applies its own")
         }
     }
 
@@ -62,7 +60,7 @@ struct ServeCommand: Command {
         Service.catchStopSignals()
         let givenKey = try Environment.apiKey
         Service.forget(variable: Environment.keyVariable)
-        if givenKey.map({ $0.utf8.count < 16 }) == true { Console.tell("warning: so short a key can be guessed") }
+        if givenKey.map({ $0.utf8.count < 16 }) == true { Console.warn("so short a key can be guessed") }
         let folder = arguments[.data] ?? "ipascan-data"
         let store = try concerning(folder) { try Store(at: folder) }
         let access = try Access(key: givenKey ?? Access.storedKey(in: store), usesTLS: identity != nil)
@@ -88,12 +86,8 @@ struct ServeCommand: Command {
     private func routes(_ store: Store, _ access: Access) throws -> [Route] {
         let queue = WorkQueue(workerCount: workerCount, length: queueLength)
         let scanner = try Scanner(
-            store: store, queue: queue, executable: HandOver.sibling(named: "ipascan"), limits: scanLimits,
-            options: [Option.limit, .advisories].flatMap { option in
-                arguments.all(option).map { option.name + "=" + $0 }
-            },
-            profile: profile, policy: policy,
-            reusesReports: !arguments.has(.advisories))
+            store: store, queue: queue, executable: Environment.executable(besideThis: "ipascan"), limits: scanLimits,
+            options: options, policy: policyFile.text)
         let native = NativeAPI(store: store)
         return MobSFAPI(store: store, scanner: scanner, printer: PDFPrinter(store: store, queue: queue)).routes
             + native.routes + Pages(access: access, api: native).routes
@@ -134,12 +128,6 @@ extension Arguments {
     }
 
     func contents(_ option: Option) throws -> String? {
-        try self[option].map { path in
-            do {
-                return try Disk.text(at: path)
-            } catch {
-                throw UsageError("\(option.name) \(path): \(error)")
-            }
-        }
+        try self[option].map { path in try configuring("\(option.name) \(path)") { try Disk.text(at: path) } }
     }
 }

@@ -1,8 +1,9 @@
 import Bytes
+import Scanning
 import Text
 
 /// The words after a command's name, checked against its usage.
-package struct Arguments: Codable, Sendable {
+package struct Arguments: Sendable {
     package private(set) var operands: [String] = []
     private var values: [String: [String]] = [:]
 
@@ -52,14 +53,6 @@ package struct Arguments: Codable, Sendable {
     package func all(_ option: Option) -> [String] { values[option.name] ?? [] }
 
     package func has(_ option: Option) -> Bool { self[option] != nil }
-
-    /// The other options alone.
-    func options(without dropped: [Option]) -> Arguments {
-        var rest = self
-        rest.operands = []
-        for option in dropped { rest.values[option.name] = nil }
-        return rest
-    }
 
     package func number(_ option: Option, in range: ClosedRange<Int>) throws -> Int? {
         try self[option].map { text in

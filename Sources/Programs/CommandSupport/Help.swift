@@ -1,16 +1,18 @@
 import Renderers
 
-enum Help {
-    static let tagline = "Audits a built iOS app without running it."
+package enum Help {
+    package static let tagline = "Audits a built iOS app without running it."
     private static let style = TerminalStyle(usesColor: false, width: 100)
 
-    static var overview: String {
-        let usages = Program.commands.map { $0.usage }
-        return join([
+    /// `implied` is the command that needs no name.
+    static func overview(of usages: [Usage], implied: Usage?) -> String {
+        join([
             [tagline],
-            ["Usage: ipascan COMMAND ...", "       ipascan INPUT... [OPTION...]   (the same as ipascan scan)"],
+            ["Usage: ipascan COMMAND ..."]
+                + (implied.map { ["       ipascan \($0.operands) [OPTION...]   (the same as ipascan \($0.name))"] }
+                    ?? []),
             ["Commands:"] + table(usages.map { ($0.name, $0.summary) }),
-            ["Options of scan:"] + table(ScanCommand.usage.options.map { ($0.synopsis, $0.explanation) }),
+            implied.map { ["Options of \($0.name):"] + table($0.options) } ?? [],
             ["Examples:"] + usages.compactMap(\.examples.first).map { "  " + $0 },
             ["Exit status:"] + table(ExitStatus.allCases.map { (String($0.rawValue), $0.meaning) }),
             ["Run 'ipascan COMMAND --help' for a command's options, and 'ipascan --version' for the version."],
@@ -20,10 +22,12 @@ enum Help {
     static func page(for usage: Usage) -> String {
         join([
             ["Usage: " + usage.synopsis], style.wrap("\(usage.summary). \(usage.details)", indent: 0),
-            usage.options.isEmpty ? [] : ["Options:"] + table(usage.options.map { ($0.synopsis, $0.explanation) }),
+            usage.options.isEmpty ? [] : ["Options:"] + table(usage.options),
             ["Examples:"] + usage.examples.map { "  " + $0 },
         ])
     }
+
+    private static func table(_ options: [Option]) -> [String] { table(options.map { ($0.synopsis, $0.explanation) }) }
 
     private static func table(_ rows: [(term: String, text: String)]) -> [String] {
         let indent = (rows.map(\.term.count).max() ?? 0) + 4

@@ -1,15 +1,15 @@
 import Bytes
-import Renderers
 import Report
+import Scanning
 
 /// What became of one input.
-struct AppResult: Codable, Sendable {
-    var app: BatchSummary.App
+package struct AppResult: Codable, Sendable {
+    package var app: BatchSummary.App
     /// The policy's `accept` entries that fit it.
     var usedEntries: [Int] = []
     /// It was a guess of a search, and is no app.
-    var isDropped = false
-    var isResumed = false
+    package var isDropped = false
+    package var isResumed = false
 
     init(_ input: Input, failure: any Error) {
         let error = ReadError(failure)
@@ -22,12 +22,16 @@ struct AppResult: Codable, Sendable {
     init(_ input: Input, report: Report, judge: Judge) {
         app = BatchSummary.App(input: input.path, status: .error)
         usedEntries = judge.policy.entriesUsed(by: report)
-        if let cause = report.incompleteness {
+        switch judge.verdict(on: report) {
+        case .incomplete(let cause):
             app.error = "incomplete: \(cause)"
-        } else {
+        case .failed(let reasons):
+            app.status = .failed
             app.score = report.score.overall
-            app.failures = judge.gate.failures(of: report)
-            app.status = app.failures.isEmpty ? .passed : .failed
+            app.failures = reasons
+        case .passed:
+            app.status = .passed
+            app.score = report.score.overall
         }
     }
 }

@@ -1,20 +1,22 @@
 import Bytes
 import Platform
 import Report
+import Scanning
 import Text
+import Time
 
 /// The apps of several result folders, in the order of a single run. What is missing follows them, as errors.
-struct ShardSet {
+package struct ShardSet {
     struct Part {
         var input: Input
         let report: () throws -> Report
     }
 
-    private(set) var parts: [Part] = []
-    private(set) var gate = Gate()
+    private var parts: [Part] = []
+    package private(set) var gate = Gate()
 
     /// Folders of runs without `--shard` are joined in the order given.
-    init(_ folders: [String]) throws {
+    package init(_ folders: [String]) throws {
         var placed: [(position: Int, part: Part)] = []
         var gaps: [Part] = []
         var model: (folder: String, shard: BatchSummary.Shard?)?
@@ -65,6 +67,30 @@ struct ShardSet {
         }
     }
 
+    package var inputs: InputList { InputList(numbering: parts.map(\.input), isBatch: true) }
+
+    /// The day on which the shards were judged.
+    package var asOf: Timestamp { parts.lazy.compactMap { try? $0.report() }.first?.asOf ?? .today }
+
+    /// Hands each stored report to a collector of `inputs`.
+    package func merge(into collector: ResultCollector, warn: (String) -> Void) {
+        var conditions: Set<String> = []
+        for (part, input) in zip(parts, inputs.inputs) {
+            collector.add(input) {
+                let report = try part.report()
+                conditions.insert("ipascan \(report.tool.version), \(report.profile), as of \(report.asOf.day)")
+                let checked = Set(report.checks.map(\.rule))
+                if let rule = collector.judge.policy.customRules.first(where: { !checked.contains($0.id) }) {
+                    throw ReadError(.unsupported, "it was scanned without \(rule.id); give the shards the same policy")
+                }
+                return report
+            }
+        }
+        if conditions.count > 1 {
+            warn("the shards were not scanned alike: " + conditions.sorted().joined(separator: "; "))
+        }
+    }
+
     private static func summary(at path: String, in folder: String) throws -> BatchSummary {
         guard FileStatus(of: folder)?.kind == .folder else { throw ReadError(.system, "there is no such folder") }
         guard FileStatus(of: path) != nil else {
@@ -72,7 +98,7 @@ struct ShardSet {
         }
         let summary = try BatchSummary(loading: path)
         if let shard = summary.shard,
-            !(1...100_000).contains(shard.count) || !(0..<shard.count).contains(shard.index)
+            InputList.Shard(index: shard.index, count: shard.count) == nil
                 || shard.positions.count != summary.apps.count
         {
             throw ReadError(.malformed, "the shard in its \(ResultFolder.summaryName) is not valid")

@@ -16,30 +16,36 @@ package struct Input: Codable, Sendable {
     /// That of its result files, without an extension.
     var name = ""
 
-    init(_ path: String, isGuess: Bool = false, problem: String? = nil) {
+    package init(_ path: String, isGuess: Bool = false, problem: String? = nil) {
         (self.path, self.isGuess, self.problem) = (path, isGuess, problem)
     }
 }
 
 /// The inputs of one run, in order and each once.
 package struct InputList: Sendable {
+    /// One of several parts of a batch.
+    package struct Shard: Sendable {
+        let index: Int
+        let count: Int
+
+        /// `index` counts from 0.
+        package init?(index: Int, count: Int) {
+            guard (1...100_000).contains(count), (0..<count).contains(index) else { return nil }
+            self.index = index
+            self.count = count
+        }
+    }
+
     package private(set) var inputs: [Input]
-    /// Whether the result is a summary rather than one app's report. The command line alone decides it.
+    /// Whether the result is a summary rather than one app's report. It does not depend on how many apps are found.
     package let isBatch: Bool
     private(set) var shard: BatchSummary.Shard?
 
     package var paths: [String] { inputs.map(\.path) }
 
-    package init(_ arguments: Arguments) throws {
-        let given = try arguments.operands + (arguments[.inputsFrom].map(Self.paths(listedIn:)) ?? [])
-        guard !given.isEmpty else {
-            throw UsageError(
-                arguments[.inputsFrom].map { "\($0): it lists no inputs" } ?? "too few arguments; name an app to scan")
-        }
-        let readers = [given.contains("-") ? "-" : nil, arguments[.inputsFrom], arguments[.baseline]]
-        guard readers.count(where: { $0 == "-" }) <= 1 else { throw UsageError("standard input can be read only once") }
-
-        let searches = given.map(AppSearch.inputs(in:))
+    /// Searches the folders among `given`. One app is no batch, unless `isBatch` says so or there is a shard.
+    package init(_ given: [String], isBatch: Bool = false, shard: Shard? = nil, warn: @escaping (String) -> Void) {
+        let searches = given.map(AppSearch(warn: warn).inputs(in:))
         let named = Set(given)
         let all = zip(given, searches).flatMap { path, found in
             found?.map { $0.isGuess && named.contains($0.path) ? Input($0.path) : $0 } ?? [Input(path)]
@@ -47,8 +53,8 @@ package struct InputList: Sendable {
         // Swift would take two Unicode forms of a name for one, but they are two files.
         self.init(
             numbering: all.uniqued { Array($0.path.utf8) },
-            isBatch: given.count > 1 || searches[0] != nil || arguments.has(.inputsFrom) || arguments.has(.shard))
-        if let request = arguments[.shard] { try keep(shard: request) }
+            isBatch: given.count > 1 || searches.contains { $0 != nil } || isBatch || shard != nil)
+        if let shard { keep(shard) }
     }
 
     /// Inputs that have no name yet get one.
@@ -68,30 +74,22 @@ package struct InputList: Sendable {
     }
 
     /// An input's shard depends on its own path alone, so a longer list moves no app to another shard.
-    private mutating func keep(shard request: String) throws {
-        let numbers = request.split(separator: "/", omittingEmptySubsequences: false).map { Int($0) }
-        guard numbers.count == 2, let index = numbers[0], let count = numbers[1], (1...100_000).contains(count),
-            (0..<count).contains(index)
-        else { throw UsageError("--shard takes I/N with I from 0 to N-1, such as 0/4, not '\(request)'") }
-        shard = BatchSummary.Shard(index: index, count: count, inputsSha256: paths.joined(separator: "\0").digest.hex)
+    private mutating func keep(_ part: Shard) {
+        let digest = paths.joined(separator: "\0").digest.hex
+        shard = BatchSummary.Shard(index: part.index, count: part.count, inputsSha256: digest)
         inputs.removeAll { input in
             let number: Int = input.path.digest.prefix(7).reduce(0) { $0 * 256 + Int($1) }
-            return number % count != index
+            return number % part.count != part.index
         }
     }
 
-    private static func paths(listedIn path: String) throws -> [String] {
-        do {
-            let bytes = try (path == "-" ? File.standardInput : File(reading: path)).readToEnd()
-            let text = String(decoding: bytes.withView(\.decodedText), as: UTF8.self)
-            guard !text.utf8.contains(0) else {
-                throw ReadError(.malformed, "it is not a text with a path on each line")
-            }
-            return text.pieces(separatedBy: "\n").map { $0.removing(suffix: "\r") ?? $0 }
-                .filter { !$0.trimmed.isEmpty && !$0.begins(with: "#") }
-        } catch {
-            throw UsageError("--inputs-from: \(path): \(error)")
-        }
+    /// Those in a file with one on each line. The path `-` is standard input.
+    package static func paths(listedIn path: String) throws -> [String] {
+        let bytes = try (path == "-" ? File.standardInput : File(reading: path)).readToEnd()
+        let text = String(decoding: bytes.withView(\.decodedText), as: UTF8.self)
+        guard !text.utf8.contains(0) else { throw ReadError(.malformed, "it is not a text with a path on each line") }
+        return text.substituting("\r", with: "\n").pieces(separatedBy: "\n")
+            .filter { !$0.trimmed.isEmpty && !$0.begins(with: "#") }
     }
 }
 

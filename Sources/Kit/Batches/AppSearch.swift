@@ -5,22 +5,24 @@ import Platform
 import Text
 
 /// Finds the apps in a folder by their content. It follows no link, and opens no archive: that is left to a worker.
-enum AppSearch {
+struct AppSearch {
     private typealias Children = [(name: Folder.Name, status: FileStatus)]
 
     private static let deepestFolder = 100
     private static let bundleExtensions = ["app", "appex", "framework", "xcarchive"]
 
+    let warn: (String) -> Void
+
     /// Nil unless the path is a folder to search. A folder that is itself an app is not.
-    static func inputs(in path: String) -> [Input]? {
+    func inputs(in path: String) -> [Input]? {
         guard path != "-", let folder = try? Folder(path), let children = try? folder.children(),
-            !isApp(folder, named: (Environment.absolutePath(path) ?? path).fileName, children)
+            !Self.isApp(folder, named: (Environment.absolutePath(path) ?? path).fileName, children)
         else { return nil }
         let found = search(folder, children, at: path.ends(with: "/") ? path : path + "/", depth: 0)
         return found.isEmpty ? [Input(path, problem: "no iOS app was found in this folder")] : found
     }
 
-    private static func search(_ folder: Folder, _ children: Children, at prefix: String, depth: Int) -> [Input] {
+    private func search(_ folder: Folder, _ children: Children, at prefix: String, depth: Int) -> [Input] {
         children.flatMap { name, status -> [Input] in
             let (path, ending) = (prefix + name.text, name.text.fileExtension)
             if name.text.begins(with: "._") || [".git", "__MACOSX"].contains(name.text) || ending == "dsym" {
@@ -29,18 +31,18 @@ enum AppSearch {
             do {
                 switch status.kind {
                 case .folder:
-                    guard depth < deepestFolder else { return [Input(path, problem: "it is nested too deeply")] }
+                    guard depth < Self.deepestFolder else { return [Input(path, problem: "it is nested too deeply")] }
                     let inner = try folder.folder(name)
                     let children = try inner.children()
-                    return isApp(inner, named: name.text, children)
+                    return Self.isApp(inner, named: name.text, children)
                         ? [Input(path)] : search(inner, children, at: path + "/", depth: depth + 1)
                 case .file:
                     // A file that is called an IPA and is none is a failed download, which must not go unnoticed.
                     if ending == "ipa" { return [Input(path)] }
-                    return try mayHoldApp(folder.open(name), size: status.size) ? [Input(path, isGuess: true)] : []
+                    return try Self.mayHoldApp(folder.open(name), size: status.size) ? [Input(path, isGuess: true)] : []
                 case .link:
-                    if (bundleExtensions + ["ipa", "zip"]).contains(ending) {
-                        Console.tell("warning: \(path): a search follows no link; give it as an INPUT to scan it")
+                    if (Self.bundleExtensions + ["ipa", "zip"]).contains(ending) {
+                        warn("\(path): a search follows no link; give it as an INPUT to scan it")
                     }
                     return []
                 case .special: return []

@@ -65,6 +65,8 @@ package struct Option: Sendable, Hashable {
         help: "For --fail-on, count only places that this report or batch summary lacks")
     package static let config = Option(
         name: "--config", value: .path("FILE"), help: "The policy; default .ipascan.yml in the working folder")
+    /// Those that make a `Judge`.
+    package static let judging: [Option] = [.failOn, .minScore, .baseline, .config]
 
     package static let outputDir = Option(
         name: "--output-dir", value: .path("DIR"),

@@ -3,10 +3,11 @@ import Cryptography
 import Platform
 import Renderers
 import Report
+import Scanning
 import Text
 
 /// The folder of `--output-dir`. Its summary is removed first and written last, so it marks a finished run.
-struct ResultFolder: Codable, Sendable {
+package struct ResultFolder: Codable, Sendable {
     /// What `--resume` needs to know of one app. It is written after the reports, and vouches for their bytes.
     struct Receipt: Codable {
         var version = 1
@@ -23,6 +24,8 @@ struct ResultFolder: Codable, Sendable {
     private static let receipts = ".resume"
 
     let path: String
+
+    package init(path: String) { self.path = path }
 
     subscript(name: String) -> String { (path.ends(with: "/") ? path : path + "/") + name }
 
@@ -78,7 +81,7 @@ struct ResultFolder: Codable, Sendable {
     }
 
     /// A summary names reports relative to itself, and only those in or below its own folder.
-    func summary(_ original: BatchSummary, seenFrom file: String?) -> BatchSummary {
+    package func summary(_ original: BatchSummary, seenFrom file: String?) -> BatchSummary {
         guard let file, !file.begins(with: "/dev/") else { return original }
         let (here, there) = (
             Environment.absolutePath(path), Environment.absolutePath((file.removing(suffix: file.fileName) ?? "") + ".")
@@ -89,9 +92,12 @@ struct ResultFolder: Codable, Sendable {
         return summary
     }
 
-    func finish(summary: BatchSummary, index: () throws -> String) -> ExitStatus {
-        let status = ExitStatus.reporting { try write(index(), to: Self.indexName) }
-        return max(status, .reporting { try write(JSON.text(of: summary), to: Self.summaryName) })
+    /// Tries both files, and returns what went wrong.
+    func finish(summary: BatchSummary, index: () throws -> String) -> [ReadError] {
+        var errors: [ReadError] = []
+        do { try write(index(), to: Self.indexName) } catch { errors.append(ReadError(error)) }
+        do { try write(JSON.text(of: summary), to: Self.summaryName) } catch { errors.append(ReadError(error)) }
+        return errors
     }
 
     private func write(_ text: String, to name: String) throws {

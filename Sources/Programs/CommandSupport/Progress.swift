@@ -1,3 +1,4 @@
+import Batches
 import Bytes
 import Platform
 import Renderers

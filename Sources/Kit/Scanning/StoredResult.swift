@@ -75,11 +75,6 @@ extension Report {
         }
         self = report
     }
-
-    /// Which of its texts are secrets is no longer known, so they cannot be masked now.
-    func warnOfSecrets(in path: String) {
-        if showsSecrets { Console.tell("warning: \(path) was made with --show-secrets, so its secrets are not masked") }
-    }
 }
 
 extension BatchSummary {

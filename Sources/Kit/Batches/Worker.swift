@@ -1,74 +1,53 @@
 import Bytes
-import IPAScanKit
 import Platform
 import Report
-import Text
+import Scanning
 import Time
 
-/// The child's side of a batch. It gets a `Brief`, then one `Job` at a time, and answers each with an `AppResult`
-/// and the text of a report. Its standard output is the channel, both ways.
-struct Worker {
-    struct Brief: Codable, Sendable {
-        /// All that shapes a result.
-        struct Conditions: Codable, Sendable {
-            var tool = Report.Tool.current
-            let asOf: Timestamp
-            let options: Arguments
-            let terms: Judge.Terms
-            let advisoriesSha256: String?
-        }
+/// A child process that scans, so that an app which crashes or hangs the scanner costs only itself. Its standard
+/// output is the channel, both ways: a `WorkerBrief`, then for each `WorkerJob` a `WorkerReply` and the text of a report.
+package struct Worker {
+    package static let argument = "--internal-worker"
 
-        let conditions: Conditions
-        let folder: ResultFolder?
-        let resumes: Bool
-        let sendsWholeReports: Bool
-    }
-
-    struct Job: Codable, Sendable {
-        let input: Input
-        let threadCount: Int
-
-        /// Only the parent has such a stream, so it hands it over as standard input.
-        var isStream: Bool {
-            ["-", "/dev/stdin"].contains(input.path) || ["/dev/fd", "/proc/self/fd"].contains(input.path.parentPath)
-        }
-    }
-
-    static let argument = "--internal-worker"
-
-    private let brief: Brief
+    private let brief: WorkerBrief
     private let conditions: String
     private let judge: Judge
     private var auditor: Auditor
 
-    static func serve() throws -> ExitStatus {
+    /// Returns when the parent has no more work.
+    package static func serve() throws {
         let channel = Channel(.standardOutput)
         guard !channel.file.isTerminal, let message = try channel.receive() else {
             throw UsageError("\(argument) is only for ipascan's own use")
         }
         Signals.terminate(onHangUpOf: channel.file)
-        var worker = try Worker(JSON.decode(Brief.self, from: message))
+        let brief = try JSON.decode(WorkerBrief.self, from: message)
+        let worker = Result { try Worker(brief) }
         while let message = try channel.receive() {
-            let (result, text) = try worker.perform(JSON.decode(Job.self, from: message))
+            let job = try JSON.decode(WorkerJob.self, from: message)
             do {
-                try channel.send(JSON.text(of: result))
-                try channel.send(text)
+                switch worker {
+                case .success(var worker):
+                    let (result, text) = worker.perform(job)
+                    try channel.send(JSON.text(of: WorkerReply.finished(result: result)))
+                    try channel.send(text)
+                case .failure(let error):
+                    try channel.send(JSON.text(of: WorkerReply.refused(reason: "\(error)")))
+                }
             } catch let error as ReadError where error.isBrokenPipe {
                 break
             }
         }
-        return .success
     }
 
-    private init(_ brief: Brief) throws {
+    private init(_ brief: WorkerBrief) throws {
         self.brief = brief
-        conditions = try JSON.text(of: brief.conditions).digest.hex
+        conditions = try brief.conditions.digest
         judge = try Judge(brief.conditions.terms)
         auditor = try Auditor(brief.conditions.options, policy: judge.policy)
-        auditor.asOf = brief.conditions.asOf
     }
 
-    private mutating func perform(_ job: Job) -> (AppResult, String) {
+    private mutating func perform(_ job: WorkerJob) -> (AppResult, String) {
         auditor.threadCount = job.threadCount
         do {
             return try earlierResult(of: job) ?? scan(job)
@@ -77,7 +56,7 @@ struct Worker {
         }
     }
 
-    private func earlierResult(of job: Job) -> (AppResult, String)? {
+    private func earlierResult(of job: WorkerJob) -> (AppResult, String)? {
         guard brief.resumes, !job.isStream, FileStatus(of: job.input.path)?.kind != .special,
             let receipt = brief.folder?.receipt(of: job.input, conditions: conditions),
             receipt.inputSha256 == (try? ContentDigest.of(job.input.path))
@@ -87,7 +66,7 @@ struct Worker {
         return (result, receipt.outline)
     }
 
-    private func scan(_ job: Job) throws -> (AppResult, String) {
+    private func scan(_ job: WorkerJob) throws -> (AppResult, String) {
         let input = job.input
         // A report has the digest of a file. That of a folder leaves out what lies around the app.
         let isKeptFolder = brief.folder != nil && FileStatus(of: input.path)?.kind == .folder

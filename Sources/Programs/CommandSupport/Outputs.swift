@@ -1,5 +1,6 @@
 import Platform
 import Renderers
+import Scanning
 import Text
 
 /// Where a result goes: to standard output in one format, and to any number of files.
@@ -31,7 +32,7 @@ package struct Outputs: Sendable {
         }
     }
 
-    var formats: [Format] { [printed] + files.map(\.format) }
+    package var formats: [Format] { [printed] + files.map(\.format) }
 
     /// Tries every destination, so that one failure loses no other result.
     package func write(_ render: (Format, TerminalStyle) throws -> String) -> ExitStatus {
@@ -39,7 +40,7 @@ package struct Outputs: Sendable {
     }
 
     /// `path` is nil for standard output.
-    func writeEach(_ render: (Format, TerminalStyle, _ path: String?) throws -> String) -> ExitStatus {
+    package func writeEach(_ render: (Format, TerminalStyle, _ path: String?) throws -> String) -> ExitStatus {
         let statuses = files.map { format, path in
             ExitStatus.reporting {
                 try concerning("cannot write \(path)") {

@@ -1,6 +1,7 @@
 import Bytes
 import Platform
 import Renderers
+import Report
 
 /// Results go to standard output, and everything else to standard error.
 package enum Console {
@@ -23,4 +24,13 @@ package enum Console {
     package static func print(lines: some Sequence<String>) throws { try print(lines.map { $0 + "\n" }.joined()) }
 
     package static func tell(_ message: String) { try? File.standardError.write("ipascan: \(message.inert)\n") }
+
+    package static func warn(_ message: String) { tell("warning: " + message) }
+}
+
+extension Report {
+    /// Which of its texts are secrets is no longer known, so they cannot be masked now.
+    package func warnOfSecrets(in path: String) {
+        if showsSecrets { Console.warn("\(path) was made with --show-secrets, so its secrets are not masked") }
+    }
 }

@@ -1,0 +1,35 @@
+import Bytes
+import Components
+import Policy
+import Report
+import Rules
+import Time
+
+/// All that shapes a report, apart from the app and the policy. Workers get it whole, and a stored report is reused
+/// only while it stays the same, so a new option belongs here.
+package struct ScanOptions: Codable, Sendable {
+    /// Nil leaves the choice to the policy.
+    package var profile: Profile?
+    package var asOf = Timestamp.today
+    package var limits = Limits()
+    package var showsSecrets = false
+    /// A folder, a zip or one file of OSV records.
+    package var advisoriesPath: String?
+
+    package init() {}
+}
+
+extension Auditor {
+    /// Reads the files that the options name. Throws a `UsageError`.
+    package init(_ options: ScanOptions, policy: Policy = Policy()) throws {
+        self.init()
+        profile = options.profile ?? policy.profile ?? profile
+        asOf = options.asOf
+        limits = options.limits
+        showsSecrets = options.showsSecrets
+        customRules = policy.customRules
+        advisories = try options.advisoriesPath.map { path in
+            try configuring("--advisories: \(path)") { try Advisories(loading: path) }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+import Batches
+import Bytes
+import Platform
+import Policy
+import Report
+import Scanning
+import Time
+
+// Turns the words of a command into the values that the Kit floor takes.
+extension Arguments {
+    package func scanOptions() throws -> ScanOptions {
+        var options = ScanOptions()
+        options.profile = self[.profile].flatMap(Profile.init)
+        options.limits = try limits()
+        options.showsSecrets = has(.showSecrets)
+        options.advisoriesPath = self[.advisories]
+        if let text = self[.asOf] {
+            guard let day = Timestamp(text) else {
+                throw UsageError("--as-of takes a date such as 2026-01-31, not '\(text)'")
+            }
+            options.asOf = day
+        }
+        return options
+    }
+
+    package func resources() throws -> ScanRun.Resources {
+        var resources = ScanRun.Resources()
+        resources.threadCount = try number(.jobs, in: 1...1024) ?? resources.threadCount
+        resources.resumes = has(.resume)
+        resources.memory = try self[.memory].map { text in
+            guard let bytes = Int(quantity: text), bytes >= ScanRun.Resources.leastMemory else {
+                throw UsageError("--memory takes a size of 64M or more, such as 4G, not '\(text)'")
+            }
+            return bytes
+        }
+        return resources
+    }
+
+    /// An `earlier` gate, that of the shards to merge, wins over the policy's and loses to the options.
+    package func judge(scanning inputs: [String], isBatch: Bool, earlier: Gate = Gate()) throws -> Judge {
+        let policyFile =
+            try self[.config].map(PolicyFile.init(loading:))
+            ?? PolicyFile.inWorkingFolder(scanning: inputs, warn: Console.warn)
+        var gate = Gate()
+        gate.failOn = self[.failOn].flatMap(Severity.init)
+        gate.minScore = try number(.minScore, in: 0...100)
+        let baseline = try self[.baseline].map { path in
+            try configuring("--baseline") { try Baseline(loading: path, isForBatch: isBatch) }
+        }
+        return Judge(policyFile, gate: gate.falling(backOn: earlier), baseline: baseline)
+    }
+
+    package func inputList() throws -> InputList {
+        let listed = try self[.inputsFrom].map { path in
+            try configuring("--inputs-from: \(path)") { try InputList.paths(listedIn: path) }
+        }
+        let given = operands + (listed ?? [])
+        guard !given.isEmpty else {
+            throw UsageError(
+                self[.inputsFrom].map { "\($0): it lists no inputs" } ?? "too few arguments; name an app to scan")
+        }
+        let readers = [given.contains("-") ? "-" : nil, self[.inputsFrom], self[.baseline]]
+        guard readers.count(where: { $0 == "-" }) <= 1 else { throw UsageError("standard input can be read only once") }
+        return InputList(given, isBatch: listed != nil, shard: try shard(), warn: Console.warn)
+    }
+
+    private func shard() throws -> InputList.Shard? {
+        guard let request = self[.shard] else { return nil }
+        let numbers = request.split(separator: "/", omittingEmptySubsequences: false).map { Int($0) }
+        guard numbers.count == 2, let index = numbers[0], let count = numbers[1],
+            let shard = InputList.Shard(index: index, count: count)
+        else { throw UsageError("--shard takes I/N with I from 0 to N-1, such as 0/4, not '\(request)'") }
+        return shard
+    }
+}
