@@ -70,6 +70,7 @@ let package = Package(
         formats.target("Container", uses: "Bytes Compression CPlatform CZip Documents Platform Text"),
         formats.target("Demangling"),
         formats.target("MachO", uses: "Bytes Text"),
+        formats.target("Nibs", uses: "Bytes Documents Text"),
         formats.target("PNG", uses: "Bytes Compression"),
         formats.target("Signing", uses: "Bytes Cryptography Documents Text Time"),
 
@@ -83,11 +84,15 @@ let package = Package(
             plugins: ["EmbedPatterns"]),
         audit.target("Components", uses: "Bytes Documents Text", embeds: ["catalog.tsv"]),
         audit.target(
-            "Facts", uses: "Bytes CallSites Components Container Cryptography Documents MachO Secrets Signing Text"),
+            "Facts",
+            uses: """
+                Bytes CallSites Components Container Cryptography Documents MachO Nibs Secrets Signing Text
+                """),
         audit.target(
             "Inspection",
             uses: """
-                Bytes CallSites Components Container Cryptography Documents Facts MachO Platform Secrets Signing Text
+                Bytes CallSites Components Container Cryptography Demangling Documents Facts MachO Nibs Platform Secrets
+                Signing Text
                 """),
         audit.target("Report", uses: "Bytes Text Time"),
         audit.target(
@@ -132,9 +137,9 @@ let package = Package(
             name: "IPAScanTests",
             dependencies: targets(
                 """
-                Batches Bytes CDeflate Commands CommandSupport Components Compression Container Cryptography Documents
-                Facts Inspection ipascan ipascan-remote IPAScanKit MachO Platform PNG Policy Renderers Report Rules
-                Scanning SecretPatterns Secrets Signing Text Time
+                Batches Bytes CDeflate Commands CommandSupport Components Compression Container Cryptography Demangling
+                Documents Facts Inspection ipascan ipascan-remote IPAScanKit MachO Nibs Platform PNG Policy Renderers
+                Report Rules Scanning SecretPatterns Secrets Signing Text Time
                 """)),
     ]
 )
@@ -147,8 +152,8 @@ if Context.environment["IPASCAN_FUZZ"] != nil {
             name: "Fuzz",
             dependencies: targets(
                 """
-                Bytes CallSites Components Compression Container Cryptography Documents Inspection LibFuzzer MachO
-                Platform PNG Policy Renderers Report Rules Scanning Secrets Signing Text
+                Bytes CallSites Components Compression Container Cryptography Demangling Documents Inspection LibFuzzer
+                MachO Nibs Platform PNG Policy Renderers Report Rules Scanning Secrets Signing Text
                 """), path: "Fuzz/Sources"),
     ]
 }

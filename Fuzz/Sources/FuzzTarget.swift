@@ -13,7 +13,7 @@ import Signing
 struct FuzzTarget: Sendable {
     static let all = [
         archive, documents, machO, callSites, signature, verification, seal, packedStrings, secrets, icon, audit,
-        policy, advisories, storedReport,
+        policy, advisories, storedReport, swiftNames, nibs,
     ]
     static let chosen = all.first { $0.name == Environment["IPASCAN_FUZZ_TARGET"] }
 

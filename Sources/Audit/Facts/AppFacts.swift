@@ -1,6 +1,7 @@
 import Components
 import Container
 import Documents
+import Nibs
 import Signing
 import Text
 
@@ -27,6 +28,8 @@ package struct AppFacts: Sendable {
     package let limitations: [Limitation]
     package var signature = SignatureFacts()
     package var components: [Component] = []
+    /// Of all nibs and storyboards.
+    package var outlets: [Outlet] = []
     /// Those of which more is known than a name and a size. In a large app they are a small share.
     package var notableFiles: [FileFacts] = []
     /// Apple's libraries are not the developer's to fix, and neither debug symbols nor object files are ever loaded.

@@ -2,6 +2,7 @@ import Components
 import Container
 import Cryptography
 import Documents
+import Nibs
 import Secrets
 import Signing
 import Text
@@ -30,6 +31,7 @@ package struct FileFacts: Sendable {
     package var origin = Origin.app
     package var sightings: [Sighting] = []
     package var phrases = PhraseHits()
+    package var nib: Nib.Contents?
     /// Why some of its bytes were not searched for secrets.
     package var searchGap: String?
     package var problems: [Limitation] = []

@@ -2,6 +2,7 @@ import Bytes
 import Container
 import Documents
 import Facts
+import Nibs
 import Signing
 import Text
 
@@ -53,6 +54,7 @@ struct AppAssembly {
                 .sorted { ($0.isFatal ? 0 : 1, $0.path, $0.reason) < ($1.isFatal ? 0 : 1, $1.path, $1.reason) })
         app.signature = SignatureVerifier.verify(app, isListingPartial: tree.limitations.contains(where: \.isFatal))
         app.components = app.findComponents()
+        app.outlets = Nib.outlets(in: files.compactMap { file in file.nib.map { (file.path, $0) } })
         app.notableFiles = files.filter(\.isNotable)
         app.script = findScript(among: binaries)
         app.auditedBinaries = binaries.filter {

@@ -1,4 +1,5 @@
 import Bytes
+import Demangling
 import Facts
 import MachO
 import Platform
@@ -151,7 +152,7 @@ extension FileInspector {
         for symbol in symbols where symbol.isDefined && symbol.sectionNumber < isConstantData.count {
             guard isConstantData[symbol.sectionNumber], let name = Self.variableName(in: symbols.name(of: symbol)),
                 let literal = image.text(ofConstantAt: symbol.address), !literal.isUTF16,
-                let secret = GenericSecret.judge(literal.bytes, named: name)
+                let secret = name.withView({ GenericSecret.judge(literal.bytes, named: $0) })
             else { continue }
             let offset = image.fileOffset + image.offset(of: literal.bytes)
             sightings.append(Sighting(discovery: .secret(secret), arch: image.header.architecture, offset: offset))
@@ -160,18 +161,15 @@ extension FileInspector {
     }
 
     /// The name of a C variable, or of a Swift variable of type `String`.
-    private static func variableName(in symbol: ByteView) -> ByteView? {
+    private static func variableName(in symbol: ByteView) -> String? {
         guard symbol.count < 300, symbol.matches("_"), !symbol.matches("__"), !symbol.matches("_OBJC_") else {
             return nil
         }
-        guard symbol.matches("_$s") else { return symbol.clamped(from: 1) }
-        guard let end = [5, 4].map({ symbol.count - $0 }).first(where: { symbol.matches("SSvp", at: $0) }) else {
-            return nil
-        }
-        // The last identifier is the one whose length prefix reaches exactly to the type.
-        return (1..<end).reversed().lazy.compactMap { start in
-            let digits = symbol.clamped(from: symbol.startOfRun(before: start, limit: 2, while: \.isDigit), to: start)
-            return Int(digits.string) == end - start ? symbol.clamped(from: start, to: end) : nil
-        }.first
+        guard symbol.matches("_$s") else { return symbol.clamped(from: 1).string }
+        // Most symbols are not worth demangling.
+        guard [5, 4].contains(where: { symbol.matches("SSvp", at: symbol.count - $0) }),
+            let variable = SwiftSymbol(symbol.string), variable.kind == .variable
+        else { return nil }
+        return variable.name.pieces(separatedBy: ".").last
     }
 }

@@ -2,6 +2,7 @@ import Bytes
 import Container
 import Documents
 import Facts
+import Nibs
 import Secrets
 import Signing
 import Text
@@ -18,6 +19,10 @@ extension FileInspector {
         noteIfCompressed(bytes, in: &file)
         searchPhrases(in: bytes, into: &file)
         do {
+            if Nib.canBe(at: name), Nib.isAnnounced(by: bytes) {
+                try workload.spend(parsing: bytes)
+                file.nib = try Nib.Contents(parsing: bytes, limits: limits)
+            }
             if name == "embedded.mobileprovision" {
                 try workload.spend(parsing: bytes)
                 let profile = try ProvisioningProfile(parsing: bytes, limits: limits)

@@ -154,7 +154,7 @@ struct Spelling {
         UInt8(ascii: "b"): "Builtin.BridgeObject", UInt8(ascii: "p"): "Builtin.RawPointer",
         UInt8(ascii: "w"): "Builtin.Word", UInt8(ascii: "i"): "Builtin.Int", UInt8(ascii: "f"): "Builtin.Float",
         UInt8(ascii: "I"): "Builtin.IntLiteral", UInt8(ascii: "e"): "Builtin.Executor",
-        UInt8(ascii: "D"): "Builtin.DefaultActorStorage",
+        UInt8(ascii: "D"): "Builtin.DefaultActorStorage", UInt8(ascii: "c"): "Builtin.RawUnsafeContinuation",
     ]
 
     /// A variadic parameter is the array that it is passed as.

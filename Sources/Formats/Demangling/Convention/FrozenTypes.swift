@@ -29,7 +29,7 @@ enum FrozenTypes {
             ObjectIdentifier Task TaskGroup ThrowingTaskGroup UnsafeContinuation UnownedJob AnySequence AnyIterator
             AnyCollection FloatingPointSign FloatingPointClassification _ArrayBuffer _ContiguousArrayBuffer
             _CocoaArrayWrapper _NativeDictionary _NativeSet __CocoaDictionary __CocoaSet _StringComparisonResult
-            Builtin: NativeObject UnknownObject BridgeObject RawPointer Int
+            Builtin: NativeObject UnknownObject BridgeObject RawPointer Int RawUnsafeContinuation
             ObjectiveC: ObjCBool Selector
             Darwin: DarwinBoolean
             Dispatch: DispatchTimeoutResult
@@ -136,6 +136,14 @@ enum FrozenTypes {
         "Swift.Unmanaged", "SwiftUI.ObservedObject", "SwiftUI.ObservedObject.Wrapper", "SwiftUI.StateObject",
         "SwiftUI.EnvironmentObject", "SwiftUI.EnvironmentObject.Wrapper",
     ]
+
+    static let wrappers = Set(
+        list(
+            """
+            Result Slice IndexingIterator EnumeratedSequence LazySequence LazyMapSequence ReversedCollection Repeated
+            Zip2Sequence DefaultIndices StrideTo StrideThrough CollectionOfOne
+            """
+        ).map { "Swift." + $0 })
 
     private static let classProtocols: Set = [
         "Swift.AnyObject", "Swift.Actor", "Swift.Executor", "Swift.SerialExecutor", "Swift.TaskExecutor",

@@ -182,6 +182,12 @@ struct Layouts {
             isExact = isExact && FrozenTypes.isCEnumOrKey(type.name)
             return type.kind == .other ? .reference : .word
         }
+        // The standard library's wrappers, such as `Result` and `Slice`, hold values of their arguments.
+        if FrozenTypes.wrappers.contains(type.name),
+            type.arguments.contains(where: { layout(of: $0).isAddressOnly })
+        {
+            return .address
+        }
         if type.name.hasPrefix("Swift.") || !FrozenTypes.isApple(type.name) { isExact = false }
         return type.kind == .enumeration && !FrozenTypes.isApple(type.name) ? .reference : .address
     }

@@ -24,6 +24,8 @@ extension Demangler {
             guard stack.count == 1, self[bottom].kind.isEntity || self[bottom].kind.isType else { throw Malformed() }
             return global
         }
+        // The types that a back-deployed function is specialized for come after its thunk's operator.
+        try parseOperators()
         global.keepsConvention = false
         global.isAsyncFunctionPointer = text[..<end].suffix(2).elementsEqual("Tu".utf8)
         switch (peek(), peek(1)) {
@@ -52,6 +54,8 @@ extension Demangler {
         default:
             global.kind = .other
         }
+        // A cache for the descriptor, say, is not the descriptor.
+        if global.kind != nil, peek(2) == "M" { global.kind = .other }
         return global
     }
 
