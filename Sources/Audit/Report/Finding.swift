@@ -5,6 +5,8 @@ package struct Finding: Codable, Sendable, Equatable {
     package var rule: String
     package var title: String
     package var severity: Severity
+    /// Nil in a report of version 0.1.
+    package var category: RuleCategory?
     package var confidence = Confidence.certain
     package var owner: Owner
     @Nullable package var component: String?
@@ -57,7 +59,12 @@ package struct Evidence: Codable, Sendable, Equatable {
     package var excerpt: String?
     /// What is wrong here, in words.
     package var detail: String?
+    /// For a flow, the kinds of its two ends. Its trace then runs from the one to the other.
+    package var source: String?
+    package var sink: String?
     package var trace: [Evidence]?
+    /// Only for a step of a flow's trace.
+    package var role: Role?
     /// Set when there is a baseline: whether the place is missing from it.
     package var new: Bool?
 
@@ -103,6 +110,14 @@ extension Ranked {
 
 package enum Severity: String, Ranked {
     case info, low, medium, high, critical
+}
+
+/// Which of the two scores a rule counts towards.
+package enum RuleCategory: String, Codable, CaseIterable, Sendable {
+    /// What an attacker can do with the app.
+    case security
+    /// How the build was made, signed and declared to Apple.
+    case release
 }
 
 package enum Confidence: String, Ranked {

@@ -102,6 +102,11 @@ extension Report {
             for field in [\Privacy.CollectedData.purposes, \.manifests] { edit(&data[keyPath: field]) }
         }
         files.editEach { edit(&$0.path) }
+        surface?.flows.editEach { flow in
+            edit(&flow.path)
+            edit(&flow.function)
+            flow.trace.editEach(edit)
+        }
         findings.editEach(edit)
         suppressed.editEach(edit)
         checks.editEach { check in

@@ -51,6 +51,8 @@ package struct Report: Codable, Sendable, Equatable {
     package var components: [Component] = []
     package var privacy = Privacy()
     package var files: [File] = []
+    /// Nil in a report of version 0.1.
+    package var surface: Surface?
     /// Worst first.
     package var findings: [Finding] = []
     package var suppressed: [Finding] = []

@@ -24,6 +24,24 @@ package struct Score: Codable, Sendable, Equatable {
         }
     }
 
+    /// The score of the findings of one category.
+    package struct Part: Codable, Sendable, Equatable {
+        @Nullable package var score: Int?
+        @Nullable package var grade: Grade?
+        /// Some of what it is about could not be analysed, so the score is an upper bound.
+        package var provisional: Bool
+
+        package init(score: Int? = nil, grade: Grade? = nil, provisional: Bool) {
+            self.provisional = provisional
+            self.score = score
+            self.grade = grade
+        }
+    }
+
+    /// These two are nil in a report of version 0.1.
+    package var security: Part?
+    package var release: Part?
+    /// Of all findings together.
     @Nullable package var overall: Int?
     @Nullable package var grade: Grade?
     /// Some of the app's code could not be read.
