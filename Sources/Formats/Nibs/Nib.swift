@@ -88,6 +88,8 @@ extension Nib.Contents {
         guard let owner = graph.object(.source, of: connection), let name = graph.text(.label, of: connection),
             view.references[.placeholder] == nil
         else { return }
+        // UIKit wires up a scene and its segues with outlets of its own.
+        guard name != "sceneViewController", !owner.className.begins(with: "UIStoryboard") else { return }
         let outlet = Outlet(
             ownerClass: graph.runtimeClass(of: owner), name: name, viewClass: graph.runtimeClass(of: view),
             baseClass: graph.text(.originalClassName, of: view) ?? view.className, isSecure: view.isSecure)

@@ -47,7 +47,7 @@ extension Demangler {
         case ("W", "Z"), ("W", "z"):
             global.kind = .other
             global.subject = try popInitializedVariable()
-        case ("T", let letter) where letter != "\0" && !letter.isOne(of: "Kkv"), (".", let letter) where letter != "\0":
+        case ("T", let letter) where letter != "\0" && !letter.isOne(of: "Kk"), (".", let letter) where letter != "\0":
             if !self[bottom].kind.isEntity { global.kind = .other }
         case ("M", "\0"), ("T", "\0"), ("W", "\0"), ("w", "\0"):
             throw Malformed()
@@ -55,8 +55,14 @@ extension Demangler {
             global.kind = .other
         }
         // A cache for the descriptor, say, is not the descriptor.
-        if global.kind != nil, peek(2) == "M" { global.kind = .other }
+        if (global.kind != nil && peek(2) == "M") || endsAsOutlinedVariable { global.kind = .other }
         return global
+    }
+
+    /// Data that the optimizer took out of a function: `Tv`, an index, and `r` if it is read-only.
+    private var endsAsOutlinedVariable: Bool {
+        let tail = text[position..<end].reversed().drop { Unicode.Scalar($0).isOne(of: "r_0123456789") }
+        return tail.starts(with: "vT".utf8)
     }
 
     /// These lead to the entity, and are called just as it is.
