@@ -83,8 +83,10 @@ extension Report {
 
     /// Says that nothing was found, without claiming more than the scan could see.
     func absence(of subject: String) -> String {
-        "No \(subject) was found" + (complete && !score.provisional ? "." : " in what could be read.")
+        "No \(subject) was found" + (sawAllLogic ? "." : " in what could be read.")
     }
+
+    var sawAllLogic: Bool { complete && !score.provisional && score.security?.provisional != true }
 
     /// An incomplete scan has no score, whatever a stored report claims.
     var shownScore: Score { complete ? score : score.withheld }

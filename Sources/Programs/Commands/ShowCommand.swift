@@ -14,14 +14,15 @@ struct ShowCommand: Command {
     private enum Subject: String, CaseIterable {
         case files, plist, entitlements, profile, signature
         case loadCommands = "load-commands"
-        case symbols, strings, classes
+        case symbols, strings, classes, flows
     }
 
     static let usage = Usage(
         name: "show", operands: "WHAT INPUT [PATH]", operandCount: 2...3, summary: "Look inside an app without a Mac",
         details:
             "WHAT is one of \(Subject.allCases.map(\.rawValue).joined(separator: ", ")). PATH is a file or a bundle in the app; "
-            + "without it, the app's own Info.plist, profile or executable is shown. Secrets are not masked.",
+            + "without it, the app's own Info.plist, profile or executable is shown. Secrets are not masked, "
+            + "except in flows, which lists where the app's data goes and also takes a JSON report.",
         options: [.limit],
         examples: ["ipascan show entitlements Shop.ipa", "ipascan show classes Shop.ipa Frameworks/Kit.framework"],
         subjects: Subject.allCases.map(\.rawValue))
@@ -30,6 +31,7 @@ struct ShowCommand: Command {
     private let input: String
     private let path: String
     private let limits: Limits
+    private let flows: ShowFlows?
 
     init(_ arguments: Arguments) throws {
         guard let subject = Subject(rawValue: arguments.operands[0]) else {
@@ -39,9 +41,11 @@ struct ShowCommand: Command {
         input = arguments.operands[1]
         path = arguments.operands.dropFirst(2).first.map { $0.resolvedPath ?? $0 } ?? ""
         limits = try arguments.limits()
+        flows = subject == .flows ? try ShowFlows(arguments) : nil
     }
 
     func run() throws -> ExitStatus {
+        if let flows { return try flows.run() }
         let tree = try concerning(input) { try AppTree(opening: input, limits: limits) }
         try Console.print(lines: concerning(input) { try lines(of: tree) }.map(\.inert))
         for problem in tree.limitations { Console.tell("\(problem.path): \(problem.reason)") }
@@ -78,6 +82,7 @@ struct ShowCommand: Command {
         case .symbols: return try eachSlice(in: tree) { try $0.symbolListing() }
         case .strings: return try eachSlice(in: tree) { $0.stringListing }
         case .classes: return try eachSlice(in: tree) { try $0.classListing() }
+        case .flows: return []
         }
     }
 

@@ -22,7 +22,7 @@ enum HostileText {
 
     private static let fixedKeys: Set = [
         "as_of", "profile", "severity", "confidence", "owner", "status", "score", "expires", "accepted_until",
-        "valid_from", "valid_until", "assurance",
+        "valid_from", "valid_until", "assurance", "role", "category",
     ]
 
     private static func poisoned(_ value: JSONValue, key: String = "") -> JSONValue {
@@ -47,6 +47,15 @@ enum HostileText {
             #expect(controls.isEmpty)
             #expect(document.pieces(separatedBy: "\n").filter { $0.trimmed.begins(with: "::") } == [])
             #expect(["##[", "##vso[", "##teamcity["].filter(document.includes) == [])
+        }
+    }
+
+    @Test func theListOfFlowsIsInertAtAnyWidth() throws {
+        for width in [60, 120] {
+            let style = TerminalStyle(usesColor: false, width: width)
+            let lines = try TerminalFlows(report: HostileText.report, style: style).text.pieces(separatedBy: "\n")
+            #expect(lines.contains { $0.includes("PWNED") })
+            #expect(lines.filter { $0 != $0.inert } == [])
         }
     }
 

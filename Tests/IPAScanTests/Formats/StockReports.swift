@@ -14,7 +14,8 @@ enum StockReports {
     static var full: Report {
         get throws {
             var report = try weak
-            var finding = Finding.stock(places: [.callSite])
+            report.surface = Surface(flows: [.stock])
+            var finding = Finding.stock(places: [.callSite, .endOfFlow])
             (finding.owner, finding.component, finding.regulations) = (.thirdParty, "VaultKit", ["GDPR Art. 32"])
             report.findings.insert(finding, at: 0)
             (finding.reason, finding.acceptedUntil) = ("The server needs it", report.asOf)
@@ -78,6 +79,28 @@ extension Evidence {
         place.arguments = [Argument("algorithm", "3DES"), Argument("iv", "null")]
         (place.trace, place.new) = ([Evidence(path: "Shop", line: 3, excerpt: "2", detail: "the algorithm")], true)
         return place
+    }
+
+    static var endOfFlow: Evidence {
+        let flow = FlowRecord.stock
+        var place = Evidence(path: flow.path, arch: "arm64", api: "WKWebView.evaluateJavaScript")
+        (place.address, place.fingerprint) = (flow.address, "00f10e")
+        (place.source, place.sink, place.trace) = (flow.source, flow.sink, flow.trace)
+        return place
+    }
+}
+
+extension FlowRecord {
+    static var stock: FlowRecord {
+        let trace = [
+            Evidence(
+                .from, "URL.query", function: "application(_:open:options:)", path: "Shop", address: "0x100008000"),
+            Evidence(.via, "Router.pendingPage", path: "Shop"), Evidence(.via, "a closure in Task", path: "Shop"),
+            Evidence(.to, "WKWebView.evaluateJavaScript", path: "Shop", arch: "arm64", address: "0x1000090e4"),
+        ]
+        return FlowRecord(
+            source: "link", sink: "script", confidence: .likely, owner: .app, path: "Shop", address: "0x1000090e4",
+            trace: trace)
     }
 }
 

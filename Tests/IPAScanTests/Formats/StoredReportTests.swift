@@ -24,6 +24,14 @@ import Time
         try expectEqualOutputs()
     }
 
+    @Test func showListsTheFlowsOfAStoredReport() throws {
+        try scratch.write("report.json", text: JSON.text(of: StockReports.full))
+        let listing = try command(["show", "flows", "report.json"]).checked()
+        #expect(listing.begins(with: "link → script") && listing.ends(with: "1 flow.\n"))
+        #expect(try command(["show", "flows", Project.soundSample]).checked().includes("flow"))
+        #expect(try command(["show", "flows", "report.json", "Shop"]).status == 2)
+    }
+
     @Test func everyFieldSurvivesStorage() throws {
         let report = try StockReports.full
         #expect(try JSON.decode(Report.self, from: Array(JSON.text(of: report).utf8)) == report)

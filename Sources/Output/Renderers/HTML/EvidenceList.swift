@@ -25,7 +25,10 @@ struct EvidenceList {
             for place in places {
                 Tag.li {
                     description(of: place)
-                    if let trace = place.trace, !trace.isEmpty { steps(trace, behind: place) }
+                    let flow = FlowWording(place)
+                    let support = (place.trace ?? []).filter { flow == nil || $0.role == nil }
+                    flow.map(Markup.flow)
+                    if !support.isEmpty { steps(support, behind: place) }
                 }
             }
         }

@@ -14,8 +14,9 @@ struct ReportPage {
     var text: String {
         let input = report.input
         let sections =
-            [Page.Section("findings", "Findings") { findings }] + StandardsSections(report: report, cards: cards).all
-            + CodeSections(report: report).all + ContentSections(report: report).all
+            [Page.Section("findings", "Findings") { findings }] + FlowSection(report: report).all
+            + StandardsSections(report: report, cards: cards).all + CodeSections(report: report).all
+            + ContentSections(report: report).all
         return Page(
             title: "\(report.title): security report", tool: report.tool,
             opening: FirstScreen(report: report, cards: cards).markup, sections: sections,

@@ -68,6 +68,15 @@ struct Markdown {
             .joinedIfPresent(by: ": ")
     }
 
+    /// A list item, with the steps of its flow below it.
+    private static func item(for evidence: Evidence) -> [String] {
+        let steps = (FlowWording(evidence)?.lines ?? []).map { line in
+            let note = line.note.map { "(\(code($0)))" }
+            return "  - " + [line.role.rawValue, code(line.subject, limit: 400), note].joinedIfPresent(by: " ")
+        }
+        return ["- " + Self.evidence(evidence)] + steps
+    }
+
     /// A list item, with the first places below it.
     static func finding(_ finding: Finding, places: Int, showsRemedy: Bool) -> [String] {
         let notes = [
@@ -77,10 +86,10 @@ struct Markdown {
         ]
         let title = "**\(finding.severity.rawValue.capitalizedFirst)**: \(prose(finding.title, limit: 200))"
         let rest = finding.evidence.count - places
-        let details =
-            finding.newestFirst.prefix(places).map(evidence)
-            + (rest > 0 ? [places == 0 ? rest.counting("place") : "and \(rest.counting("more place"))"] : [])
+        let remarks =
+            (rest > 0 ? [places == 0 ? rest.counting("place") : "and \(rest.counting("more place"))"] : [])
             + (showsRemedy ? ["Fix: " + prose(finding.remedy)] : [])
-        return ["- \(title) (\(notes.joinedIfPresent(by: ", ")))"] + details.map { "  - " + $0 }
+        let details = finding.newestFirst.prefix(places).flatMap(item) + remarks.map { "- " + $0 }
+        return ["- \(title) (\(notes.joinedIfPresent(by: ", ")))"] + details.map { "  " + $0 }
     }
 }

@@ -121,6 +121,7 @@ struct SARIFLog: PipelineDocument {
             "ruleId": .text(finding.rule, limit: 255), "level": level(of: finding.severity),
             "message": message("\(finding.title). \(evidence.sentence)"),
             "locations": [location(of: evidence, in: app)], "relatedLocations": .unlessEmpty(related),
+            "codeFlows": codeFlows(of: evidence, in: app),
             // GitHub follows an alert by the first of these alone.
             "partialFingerprints": [
                 "primaryLocationLineHash": .text(place.identity), "ipascan/v1": evidence.fingerprint.map { .text($0) },
@@ -134,7 +135,7 @@ struct SARIFLog: PipelineDocument {
     }
 
     /// GitHub wants a line even in a binary. Only a related location has an `id`.
-    private static func location(of evidence: Evidence, in app: ScannedApp, id: Int? = nil) -> JSONValue {
+    static func location(of evidence: Evidence, in app: ScannedApp, id: Int? = nil) -> JSONValue {
         [
             "id": id.map(JSONValue.integer), "message": id.map { _ in message(evidence.sentence) },
             "physicalLocation": [
@@ -150,7 +151,7 @@ struct SARIFLog: PipelineDocument {
     }
 
     /// In a message, brackets would make a link, and braces a placeholder.
-    private static func message(_ text: String, limit: Int = 1000) -> JSONValue {
+    static func message(_ text: String, limit: Int = 1000) -> JSONValue {
         let escapes: KeyValuePairs = ["\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"]
         let plain = text.shortened(to: limit).inert.shortened(to: limit)
         return ["text": .string(escapes.reduce(plain) { $0.substituting($1.key, with: $1.value) })]

@@ -30,6 +30,11 @@ struct TerminalFinding {
     }
 
     private func lines(for evidence: Evidence) -> [String] {
+        if let flow = FlowWording(evidence) {
+            let remark = [evidence.new == true ? "new" : nil, evidence.detail].joinedIfPresent(by: ": ")
+            return (remark.isEmpty ? [] : style.wrap(remark.shortened(to: 400), indent: Self.indent))
+                + style.lines(of: flow, indent: Self.indent)
+        }
         var parts = evidence.headlineParts.map { $0.shortened(to: 400) }
         if evidence.new == true { parts[0] = "new: " + parts[0] }
         let whole = style.wrap(parts.joined(separator: " "), indent: Self.indent)
