@@ -43,6 +43,7 @@ test-build:
 
 test: test-build ## Run the Swift, server and browser tests
 	$(need) $(PYTHON_TEST_PACKAGES)
+	$(PYTHON) Samples/swift_sdk.py
 	swift test --skip-build
 	set -e; for folder in $(python_tests); do \
 		IPASCAN="$(CURDIR)/.build/debug/ipascan" $(PYTHON) -m unittest discover $$folder; \

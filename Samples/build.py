@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 import apple_platform
+import swift_build
 
 SAMPLES = Path(__file__).resolve().parent
 SDK_VERSION = "26.0"
@@ -61,6 +62,10 @@ class App:
     @property
     def name(self) -> str:
         return f"{self.folder}Shop"
+
+    @property
+    def made_up_path(self) -> str:
+        return f"/Users/dana/Projects/{self.name}"
 
 
 @dataclass(frozen=True)
@@ -154,18 +159,25 @@ def make_identity(app: App, work: Path) -> Identity:
     return identity
 
 
+def compile_swift(app: App, target: Target, work: Path) -> list[Path]:
+    """Return the object file and its stubs, if the target has Swift."""
+    sources = sorted((SAMPLES / app.folder / target.folder).glob("*.swift"))
+    if not sources:
+        return []
+    flags = ["-O", "-warnings-as-errors", "-file-prefix-map", f"{SAMPLES}={app.made_up_path}"]
+    return swift_build.compile_module(app.name, sources, work / target.folder / "Swift.o", flags, app.minimum_os)
+
+
 def compile_sources(app: App, target: Target, secrets: dict[str, str], work: Path) -> list[Path]:
     """Return the object files, relative to `work`."""
     objects = []
     (work / target.folder).mkdir()
-    for source in sorted((SAMPLES / app.folder / target.folder).glob("*.[cms]")):
+    for source in sorted((SAMPLES / app.folder / target.folder).glob("*.[cm]")):
         output = Path(target.folder, f"{source.stem}.o")
         command = f"clang -target arm64-apple-ios{app.minimum_os} -Wno-incompatible-sysroot -c"
-        if source.suffix != ".s":
-            command += f" -O1 -Wall -Werror -fno-builtin -ISDK {target.compiler_flags}"
-            command += f' -DGITHUB_TOKEN="{secrets["GITHUB_TOKEN"]}"'
-        made_up_path = f"-ffile-prefix-map={SAMPLES}=/Users/dana/Projects/{app.name}"
-        run(command, made_up_path, source, "-o", work / output, cwd=SAMPLES)
+        command += f" -O1 -Wall -Werror -fno-builtin -ISDK {target.compiler_flags}"
+        command += f' -DGITHUB_TOKEN="{secrets["GITHUB_TOKEN"]}"'
+        run(command, f"-ffile-prefix-map={SAMPLES}={app.made_up_path}", source, "-o", work / output, cwd=SAMPLES)
         objects.append(output)
     return objects
 
@@ -269,7 +281,8 @@ def build(app: App, ipa: Path, work: Path) -> None:
 
         executables.append(bundle / info["CFBundleExecutable"])
         frameworks = [root / FRAMEWORK / "ParcelTrack"] if bundle == root else []
-        link(app, target, compile_sources(app, target, secrets, work) + frameworks, executables[-1], work)
+        objects = compile_sources(app, target, secrets, work) + compile_swift(app, target, work)
+        link(app, target, objects + frameworks, executables[-1], work)
 
         if target.place_in_app == FRAMEWORK:
             sign(bundle, None, identity)

@@ -13,7 +13,7 @@
     [application registerForRemoteNotifications];
     [Device askForCameraAndLocation];
     [Session.shared refreshBasket];
-    ConnectToStockFeed(dispatch_get_main_queue());
+    [Checkout connectToStockFeed];
     return YES;
 }
 

@@ -14,11 +14,7 @@
     [NSFileManager.defaultManager createFileAtPath:[documents stringByAppendingPathComponent:@"receipt.dat"]
                                           contents:[Cipher sealReceipt:receipt]
                                         attributes:@{NSFileProtectionKey : NSFileProtectionNone}];
-
-    uint8_t digest[CC_MD5_DIGEST_LENGTH];
-    HashBasket(digest, receipt.bytes, (const char *)receipt.bytes + receipt.length);
-    [NSUserDefaults.standardUserDefaults setObject:[NSData dataWithBytes:digest length:sizeof digest]
-                                            forKey:@"lastReceipt"];
+    [NSUserDefaults.standardUserDefaults setObject:[Checkout digestOfBasket:receipt] forKey:@"lastReceipt"];
 }
 
 + (void)copyCardNumber:(NSString *)number {

@@ -47,7 +47,7 @@ static NSString *const IssueTrackerToken = @GITHUB_TOKEN;
                  completionHandler:^(NSData *data, NSURLResponse *response, NSError *error) {
                      NSString *token = [[NSString alloc] initWithData:data encoding:NSUTF8StringEncoding];
                      os_log(OS_LOG_DEFAULT, "Received access token %{public}@", token);
-                     RememberToken(token);
+                     [Checkout rememberToken:token];
                  }] resume];
 }
 

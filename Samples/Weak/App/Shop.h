@@ -47,8 +47,10 @@
 
 void MakeVoucherCode(char *code, const char *campaign);
 
-// Written in Checkout.s.
-void RememberToken(NSString *token) __asm__("_$s8WeakShop13rememberTokenyySo8NSStringCF");
-void AllowFileAccess(WKPreferences *preferences) __asm__("_$s8WeakShop15allowFileAccessyySo13WKPreferencesCF");
-void HashBasket(void *digest, const void *start, const void *end) __asm__("_$s8WeakShop10hashBasketyySv_S2VtF");
-void ConnectToStockFeed(dispatch_queue_t queue) __asm__("_$s8WeakShop18connectToStockFeedyySo17OS_dispatch_queueCF");
+// Written in Checkout.swift.
+@interface Checkout : NSObject
++ (void)rememberToken:(NSString *)token;
++ (void)allowFileAccess:(WKPreferences *)preferences;
++ (NSData *)digestOfBasket:(NSData *)basket;
++ (void)connectToStockFeed;
+@end

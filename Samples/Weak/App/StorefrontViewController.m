@@ -8,7 +8,7 @@
     [super viewDidLoad];
     WKWebViewConfiguration *configuration = [WKWebViewConfiguration new];
     [configuration setValue:@YES forKey:@"allowUniversalAccessFromFileURLs"];
-    AllowFileAccess(configuration.preferences);
+    [Checkout allowFileAccess:configuration.preferences];
     [configuration.userContentController addScriptMessageHandler:self name:@"shopBridge"];
 
     _webView = [[WKWebView alloc] initWithFrame:self.view.bounds configuration:configuration];

@@ -21,6 +21,10 @@ package struct Example: Sendable, ExpressibleByArrayLiteral {
         case code(String)
         /// Objective-C at the top level of a file.
         case declarations(String)
+        /// Swift at the top level of a file that imports the whole SDK. The compiler drops what is unused, unless it is
+        /// public or visible to Objective-C. An example with Swift is stripped, and tested at each `-O` level.
+        case swift(String)
+        /// For Objective-C.
         case compilerFlags(String)
         case linkerFlags(String)
         /// For what no current linker will write.
@@ -33,6 +37,12 @@ package struct Example: Sendable, ExpressibleByArrayLiteral {
     package init(arrayLiteral parts: Part...) { self.parts = parts }
 
     static func ats(_ settings: PlistValue) -> Example { [.info(["NSAppTransportSecurity": settings])] }
+
+    package var hasSwift: Bool {
+        parts.contains { part in
+            if case .swift = part { true } else { false }
+        }
+    }
 
     /// Each part as a caption and the text under it.
     package var listings: [(caption: String, text: String)] {
@@ -48,6 +58,7 @@ package struct Example: Sendable, ExpressibleByArrayLiteral {
             case .plist(let path, let entries): (path, xml(entries))
             case .keyFile(let path, let isPrivate): (path, isPrivate ? "a private key in PEM" : "a public key in PEM")
             case .code(let source), .declarations(let source): ("Code", source)
+            case .swift(let source): ("Swift", source)
             case .compilerFlags(let flags): ("Compiler flags", flags)
             case .linkerFlags(let flags): ("Linker flags", flags)
             case .headerFlag(let name, _, let isSet): ("Mach-O header", "\(name) is \(isSet ? "set" : "clear")")

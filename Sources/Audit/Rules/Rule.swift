@@ -39,9 +39,21 @@ package struct RuleDescription: Sendable {
     package let why: String
     package let remedy: String
     package let standards: Standards
-    /// These two are the rule's tests and its documentation.
-    package let triggering: Example
-    package let nearMiss: Example
+    /// These two lists are the rule's tests and its documentation.
+    package let triggering: [Example]
+    package let nearMisses: [Example]
+}
+
+extension RuleDescription {
+    /// For a rule with one example of each kind.
+    package init(
+        id: String, title: String, severity: Severity, isHardenedOnly: Bool = false, why: String, remedy: String,
+        standards: Standards, triggering: Example, nearMiss: Example
+    ) {
+        self.init(
+            id: id, title: title, severity: severity, isHardenedOnly: isHardenedOnly, why: why, remedy: remedy,
+            standards: standards, triggering: [triggering], nearMisses: [nearMiss])
+    }
 }
 
 package struct Standards: Sendable {

@@ -51,15 +51,17 @@ struct RulesCommand: Command {
             ["\(rule.id): \(rule.title)", severity], ["Why it matters"] + style.wrap(rule.why, indent: 2),
             ["How to fix it"] + style.wrap(rule.remedy, indent: 2),
             ["Standards"] + style.wrap(rule.standards.all.joined(separator: ", "), indent: 2),
-            ["It fires on"] + listing(rule.triggering), ["It does not fire on"] + listing(rule.nearMiss),
         ]
-        return Array(sections.joined(separator: [""]))
+        let triggering = rule.triggering.map { ["It fires on"] + listing($0) }
+        let nearMisses = rule.nearMisses.map { ["It does not fire on"] + listing($0) }
+        return Array((sections + triggering + nearMisses).joined(separator: [""]))
     }
 
     private static func json(_ rule: RuleDescription) -> JSONValue {
         func list(_ ids: [String]) -> JSONValue { .array(ids.map(JSONValue.string)) }
-        func text(_ example: Example) -> JSONValue {
-            .string(example.listings.map { "\($0):\n\($1)" }.joined(separator: "\n"))
+        func text(_ examples: [Example]) -> JSONValue {
+            let texts = examples.map { example in example.listings.map { "\($0):\n\($1)" }.joined(separator: "\n") }
+            return .string(texts.joined(separator: "\n\n"))
         }
         let standards = rule.standards
         return [
@@ -68,7 +70,7 @@ struct RulesCommand: Command {
             "remedy": .string(rule.remedy),
             "masvs": list(standards.masvs), "maswe": list(standards.maswe), "mastg": list(standards.mastg),
             "cwe": list(standards.cwe), "mobile_top10": list(standards.mobileTop10), "example": text(rule.triggering),
-            "near_miss": text(rule.nearMiss),
+            "near_miss": text(rule.nearMisses),
         ]
     }
 }

@@ -3,7 +3,7 @@ import Rules
 import Testing
 import Text
 
-/// The cases that a rule's two examples leave open.
+/// The cases that a rule's examples leave open.
 @Suite struct CodeJudgementTests {
     private func delegate(_ body: String, flags: String = "-Os") throws -> Report {
         let source = """

@@ -10,7 +10,7 @@ import Text
 
         The severity is a default, which the context of a place can raise or lower. A rule marked *hardened* runs only
         with `--profile hardened`. Each example says how an app differs from a minimal sound one. The tests compile
-        and link every example, and check that the rule fires on the first and not on the second.
+        and link every example, and check that the rule fires on it, or does not.
         """
 
     @Test func theRuleReferenceIsCurrent() throws {
@@ -40,7 +40,8 @@ import Text
             "## \(rule.id)", "**\(prose(rule.title))** (\(severity(of: rule)))", prose(rule.why),
             "**Fix:** \(prose(rule.remedy))", "**Standards:** \(rule.standards.all.joined(separator: ", "))",
         ]
-        let examples = listing("It fires on", rule.triggering) + listing("It does not fire on", rule.nearMiss)
-        return summary + ["<details><summary>Examples</summary>"] + examples + ["</details>"]
+        let triggering = rule.triggering.flatMap { listing("It fires on", $0) }
+        let nearMisses = rule.nearMisses.flatMap { listing("It does not fire on", $0) }
+        return summary + ["<details><summary>Examples</summary>"] + triggering + nearMisses + ["</details>"]
     }
 }

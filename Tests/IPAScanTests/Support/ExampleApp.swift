@@ -8,6 +8,17 @@ import Text
 
 /// A minimal sound app with an example's changes, compiled and linked for real.
 final class ExampleApp: Sendable {
+    enum SwiftLevel: String, CaseIterable {
+        case debug = "-Onone"
+        case speed = "-O"
+        case size = "-Osize"
+    }
+
+    private static let swiftImports = """
+        AdSupport CommonCrypto Contacts CoreData CoreLocation CryptoKit HealthKit LocalAuthentication Network os SQLite3 \
+        SwiftUI WebKit
+        """
+    private static let stripping = ["-S", "-x", "-exported_symbol", "__mh_execute_header"]
     private static let sdk = Project.root + "/Samples/SDK"
     private static let stubs = ((try? FileManager.default.contentsOfDirectory(atPath: sdk)) ?? []).sorted()
         .filter { $0.fileExtension == "tbd" }.map { sdk + "/" + $0 }
@@ -16,7 +27,7 @@ final class ExampleApp: Sendable {
     var path: String { scratch["Shop.app"] }
     var executable: String { scratch["Shop.app/Shop"] }
 
-    init(_ example: Example) throws {
+    init(_ example: Example, swiftLevel: SwiftLevel = .speed) throws {
         scratch = try Scratch()
         var info: [String: PlistValue] = [
             "CFBundleExecutable": "Shop", "CFBundleIdentifier": "dev.shop", "CFBundleName": "Shop",
@@ -24,6 +35,7 @@ final class ExampleApp: Sendable {
             "CFBundleShortVersionString": "1.2", "CFBundleVersion": "3",
         ]
         var (statements, declarations) = ("", "")
+        var swift = ""
         var (compilerFlags, linkerFlags): ([String], [String]) = ([], [])
         var entitlements: PlistValue? = [:]
         for part in example.parts {
@@ -33,6 +45,7 @@ final class ExampleApp: Sendable {
             case .unsigned: entitlements = nil
             case .code(let source): statements += source + "\n"
             case .declarations(let source): declarations += source + "\n"
+            case .swift(let source): swift += source + "\n"
             case .compilerFlags(let flags): compilerFlags += flags.pieces(separatedBy: " ")
             case .linkerFlags(let flags): linkerFlags += flags.pieces(separatedBy: " ")
             default: try addResource(part)
@@ -46,6 +59,9 @@ final class ExampleApp: Sendable {
             \(statements)}
             int main(void) { return 0; }
             """
+        if example.hasSwift {
+            linkerFlags += try compile(swift: swift, at: swiftLevel) + Self.stripping
+        }
         try build(
             source, compilerFlags: compilerFlags,
             linkerFlags: linkerFlags + (entitlements == nil ? ["-no_adhoc_codesign"] : ["-adhoc_codesign"]))
@@ -62,6 +78,14 @@ final class ExampleApp: Sendable {
                 configure(&$0)
             }
         }
+    }
+
+    /// Returns the files to link.
+    private func compile(swift: String, at level: SwiftLevel) throws -> [String] {
+        let imports = Self.swiftImports.pieces(separatedBy: " ").map { "import \($0)\n" }.joined()
+        let source = try scratch.write("Shop.swift", text: imports + swift)
+        let command = [Project.root + "/Samples/swift_build.py", "Shop", scratch["Shop.o"], source, level.rawValue]
+        return try run(command).checked().pieces(separatedBy: "\n")
     }
 
     private func build(_ source: String, compilerFlags: [String], linkerFlags: [String]) throws {
