@@ -20,7 +20,7 @@ share = $(DESTDIR)$(PREFIX)/share
 rewrite = IPASCAN_REWRITE=1 swift test --skip-build
 
 .PHONY: build demo test test-build example lint install uninstall dist samples reports docs fuzz limits slurm load bench \
-	image clean help
+	flows image clean help
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -95,6 +95,10 @@ docs: test-build ## Write the generated pages in docs/ again
 fuzz: ## Fuzz each parser for ten minutes; or ARGS="SECONDS TARGET..."
 	$(need) $(BUILD_PACKAGES)
 	Fuzz/run.sh $(ARGS)
+
+flows: build ## Check the generated matrix of data flows; ARGS go to Tests/Flows/run.py
+	$(need) python3 lld-19 llvm-19
+	IPASCAN=$(abspath $(BIN))/ipascan $(PYTHON) Tests/Flows/run.py $(ARGS)
 
 limits: build ## Time hostile inputs and a 4 GB app
 	$(need) python3 time

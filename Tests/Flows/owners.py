@@ -1,0 +1,44 @@
+"""Which cases each function of an unstripped binary belongs to."""
+
+import re
+import subprocess
+from collections import defaultdict
+from pathlib import Path
+
+CASE_NAME = re.compile(r"[Cc]ase(\d{4})")
+SYMBOL = re.compile(r"^([0-9a-f]+) \(__TEXT,__text\) .*?(?:external|external\)) (.*)$", re.MULTILINE)
+FUNCTION_OR_JUMP = re.compile(r"^([0-9a-f]+) <|^ *[0-9a-f]+:\s+bl?\s+0x([0-9a-f]+)", re.MULTILINE)
+
+
+def output(*command: str | Path) -> str:
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def callees(binary: Path) -> dict[int, set[int]]:
+    """Where each function calls or jumps to."""
+    targets: dict[int, set[int]] = {}
+    listing = output("llvm-objdump-19", "--disassemble", "--section=__text", "--no-show-raw-insn", binary)
+    for start, target in FUNCTION_OR_JUMP.findall(listing):
+        if start:
+            current = targets.setdefault(int(start, 16), set())
+        else:
+            current.add(int(target, 16))
+    return targets
+
+
+def owners(binary: Path) -> list[tuple[int, list[int]]]:
+    """Each function's address, in order, and its cases: those that it is named after, and those that call it.
+
+    The second kind matters where the compiler has merged functions, or moved common code out of them.
+    """
+    graph = callees(binary)
+    cases: dict[int, set[int]] = defaultdict(set)
+    for address, name in SYMBOL.findall(output("llvm-nm-19", "--format=darwin", "--defined-only", binary)):
+        for number in map(int, CASE_NAME.findall(name)):
+            worklist = [int(address, 16)]
+            while worklist:
+                function = worklist.pop()
+                if function in graph and number not in cases[function]:
+                    cases[function].add(number)
+                    worklist += graph[function]
+    return [(function, sorted(cases[function])) for function in sorted(graph)]
