@@ -161,10 +161,13 @@ def make_identity(app: App, work: Path) -> Identity:
 
 def compile_swift(app: App, target: Target, work: Path) -> list[Path]:
     """Return the object file and its stubs, if the target has Swift."""
-    sources = sorted((SAMPLES / app.folder / target.folder).glob("*.swift"))
+    folder = SAMPLES / app.folder / target.folder
+    sources = sorted(folder.glob("*.swift"))
     if not sources:
         return []
     flags = ["-O", "-warnings-as-errors", "-file-prefix-map", f"{SAMPLES}={app.made_up_path}"]
+    if (folder / "Bridging.h").exists():
+        flags += ["-import-objc-header", str(folder / "Bridging.h")]
     return swift_build.compile_module(app.name, sources, work / target.folder / "Swift.o", flags, app.minimum_os)
 
 

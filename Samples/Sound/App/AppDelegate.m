@@ -16,6 +16,7 @@
     RequireSupportedVersion(self.window.rootViewController);
     AttestApp();
     [Session.shared connectToStockFeed];
+    [TillListener start];
     return YES;
 }
 
@@ -41,7 +42,11 @@
     continueUserActivity:(NSUserActivity *)activity
       restorationHandler:(void (^)(NSArray *))restorationHandler {
     NSURL *link = activity.webpageURL;
-    if (![link.host isEqualToString:@"www.soundshop.dev"] || ![link.path hasPrefix:@"/orders/"]) return NO;
+    if (![link.host isEqualToString:@"www.soundshop.dev"]) return NO;
+    if (![link.path hasPrefix:@"/orders/"]) {
+        [LinkRouter.shared open:link];
+        return YES;
+    }
     NSInteger number = link.lastPathComponent.integerValue;
     if (number <= 0) return NO;
     [Session.shared showOrder:number];

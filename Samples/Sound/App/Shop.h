@@ -1,3 +1,4 @@
+#import "Bridging.h"
 #import "SDK.h"
 
 @interface AppDelegate : UIResponder <UIApplicationDelegate>
@@ -31,16 +32,26 @@
 + (void)askForCameraAndLocation;
 @end
 
+// These are written in Swift.
+@interface LinkRouter : NSObject
+@property(class, readonly) LinkRouter *shared;
+- (void)open:(NSURL *)link;
+@end
+
+@interface AccountScreen : NSObject
++ (UIViewController *)make;
+@end
+
+@interface TillListener : NSObject
++ (void)start;
+@end
+
 // Security logic is in functions, because stripping removes their names and leaves those of methods.
 BOOL DeviceHasPasscode(void);
-BOOL VaultStore(NSString *account, NSData *value);
-NSData *VaultRead(NSString *account);
 
-NSData *RandomData(size_t length);
 NSData *Digest(NSData *data);
 NSData *Seal(NSData *plaintext, NSData *cipherKey, NSData *macKey);
 NSData *Unseal(NSData *sealed, NSData *cipherKey, NSData *macKey);
-NSData *KeyFromPassword(NSString *password, NSData *salt);
 id MakeDeviceKey(void);
 
 BOOL EnvironmentIsTrusted(void);

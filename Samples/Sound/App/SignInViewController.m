@@ -30,6 +30,7 @@
     os_log_info(OS_LOG_DEFAULT, "Signing in");
     [NSUserDefaults.standardUserDefaults setBool:YES forKey:@"hasSeenWelcome"];
     [Session.shared signIn:_emailField.text password:_passwordField.text];
+    [self presentViewController:[AccountScreen make] animated:YES completion:nil];
 }
 
 @end

@@ -14,10 +14,12 @@
     [Device askForCameraAndLocation];
     [Session.shared refreshBasket];
     [Checkout connectToStockFeed];
+    [TillListener start];
     return YES;
 }
 
 - (BOOL)application:(UIApplication *)application openURL:(NSURL *)url options:(NSDictionary *)options {
+    [LinkRouter.shared open:url];
     [_offerView loadRequest:[NSURLRequest requestWithURL:[NSURL URLWithString:url.query]]];
     [self.window addSubview:_offerView];
     return YES;

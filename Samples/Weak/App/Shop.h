@@ -47,10 +47,23 @@
 
 void MakeVoucherCode(char *code, const char *campaign);
 
-// Written in Checkout.swift.
+// These are written in Swift.
 @interface Checkout : NSObject
 + (void)rememberToken:(NSString *)token;
 + (void)allowFileAccess:(WKPreferences *)preferences;
 + (NSData *)digestOfBasket:(NSData *)basket;
 + (void)connectToStockFeed;
+@end
+
+@interface LinkRouter : NSObject
+@property(class, readonly) LinkRouter *shared;
+- (void)open:(NSURL *)link;
+@end
+
+@interface AccountScreen : NSObject
++ (UIViewController *)make;
+@end
+
+@interface TillListener : NSObject
++ (void)start;
 @end

@@ -31,6 +31,7 @@
     [NSUserDefaults.standardUserDefaults setObject:password forKey:@"userPassword"];
     [Vault storePassword:password account:_emailField.text];
     [Session.shared signIn:_emailField.text password:password];
+    [self presentViewController:[AccountScreen make] animated:YES completion:nil];
 }
 
 @end

@@ -78,8 +78,9 @@ import Text
         try compare("llvm-nm-19 --defined-only") { image, rows in
             let symbols = Set(rows.compactMap { $0[2].removing(prefix: "_OBJC_CLASS_$_") })
             let ours = Set(image.objCClasses.map(\.name.string))
-            // A stripped binary has no symbols for its classes.
-            #expect(symbols.isEmpty ? !ours.isEmpty : ours == symbols)
+            // A stripped binary has no symbols for its classes, nor has a Swift class that Objective-C cannot name.
+            let swiftOnly = ours.subtracting(symbols).filter { $0.hasPrefix("_Tt") }
+            #expect(symbols.isEmpty ? !ours.isEmpty : ours == symbols.union(swiftOnly))
         }
     }
 
