@@ -3,9 +3,11 @@
 import re
 import subprocess
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 CASE_NAME = re.compile(r"[Cc]ase(\d{4})")
+ELSEWHERE = re.compile(r"^_show$|4show_4line")
 SYMBOL = re.compile(r"^([0-9a-f]+) \(__TEXT,__text\) .*?(?:external|external\)) (.*)$", re.MULTILINE)
 FUNCTION_OR_JUMP = re.compile(r"^([0-9a-f]+) <|^ *[0-9a-f]+:\s+bl?\s+0x([0-9a-f]+)", re.MULTILINE)
 
@@ -14,6 +16,7 @@ def output(*command: str | Path) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
+@cache
 def callees(binary: Path) -> dict[int, set[int]]:
     """Where each function calls or jumps to."""
     targets: dict[int, set[int]] = {}
@@ -26,6 +29,17 @@ def callees(binary: Path) -> dict[int, set[int]]:
     return targets
 
 
+def symbols(binary: Path) -> list[tuple[int, str]]:
+    listing = output("llvm-nm-19", "--format=darwin", "--defined-only", binary)
+    return [(int(address, 16), name) for address, name in SYMBOL.findall(listing)]
+
+
+def sink_functions(binary: Path) -> list[int]:
+    """The functions where carriers end. Each hands one string to its sink, and the other to `show`."""
+    show = {address for address, name in symbols(binary) if ELSEWHERE.search(name)}
+    return [function for function, targets in callees(binary).items() if targets & show]
+
+
 def owners(binary: Path) -> list[tuple[int, list[int]]]:
     """Each function's address, in order, and its cases: those that it is named after, and those that call it.
 
@@ -33,9 +47,9 @@ def owners(binary: Path) -> list[tuple[int, list[int]]]:
     """
     graph = callees(binary)
     cases: dict[int, set[int]] = defaultdict(set)
-    for address, name in SYMBOL.findall(output("llvm-nm-19", "--format=darwin", "--defined-only", binary)):
+    for address, name in symbols(binary):
         for number in map(int, CASE_NAME.findall(name)):
-            worklist = [int(address, 16)]
+            worklist = [address]
             while worklist:
                 function = worklist.pop()
                 if function in graph and number not in cases[function]:

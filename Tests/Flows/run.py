@@ -6,7 +6,7 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import build
+import builder
 import plan
 import summary
 from score import BuiltApp, Result
@@ -16,7 +16,7 @@ CACHE = Path(__file__).resolve().parents[2] / ".build/flows"
 
 def build_all(apps: list[plan.App], parent: Path) -> list[Path]:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return list(pool.map(lambda app: build.build(app, parent), apps))
+        return list(pool.map(lambda app: builder.build(app, parent), apps))
 
 
 def check(ipascan: str, folders: list[Path]) -> tuple[list[Result], list[str]]:

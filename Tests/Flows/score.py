@@ -20,11 +20,15 @@ class Result:
     level: str
     case: Case
     is_listed: bool
-    place: str  # The listed sink, or else the case's own functions.
+    place: str  # The listed sink, or else the function that holds the sink.
 
     @property
     def is_wrong(self) -> bool:
         return self.is_listed == self.case.is_twin
+
+
+def describe(place: Json) -> str:
+    return f"{Path(place['path']).name} {place['address']}"
 
 
 class BuiltApp:
@@ -35,6 +39,7 @@ class BuiltApp:
         self.level: str = record["level"]
         self.cases = {keys["number"]: Case(**keys) for keys in record["cases"]}
         self.functions: dict[str, list[tuple[int, list[int]]]] = record["functions"]
+        self.sink_functions: dict[str, list[int]] = record["sink_functions"]
 
     def scan(self, ipascan: str) -> list[Json]:
         command: list[str | Path] = [ipascan, "scan", self.folder / "Matrix.app", "--format", "json"]
@@ -61,25 +66,27 @@ class BuiltApp:
         incidental = [(case.source, sources[case.source][case.source_api].touches) for case in self.cases_at(flow)]
         return flow["source"] == CONSTANT or (flow["source"], flow["sink"]) in incidental
 
-    def own_functions(self, case: Case) -> str:
-        places = []
-        for path, functions in self.functions.items():
-            if addresses := [hex(address) for address, numbers in functions if numbers == [case.number]]:
-                places.append(f"{Path(path).name} {addresses[0]} to {addresses[-1]}")
-        return ", ".join(places)
+    def sink_function(self, case: Case) -> str:
+        """There are several where the compiler has copied or split it."""
+        places = [
+            {"path": path, "address": hex(address)}
+            for path, addresses in self.sink_functions.items()
+            for address in addresses
+        ]
+        return ", ".join(describe(place) for place in places if case in self.cases_at(place))
 
     def judge(self, flows: list[Json]) -> tuple[list[Result], list[str]]:
         """A result for each case, and the listed flows that the code does not have and no twin stands for."""
         listed: dict[Case, str] = {}
         strays = []
         for flow in flows:
-            place = f"{Path(flow['path']).name} {flow['address']}"
+            place = describe(flow)
             cases = self.cases_of(flow)
             listed |= dict.fromkeys(cases, place)
             if not cases and not self.is_by_the_way(flow):
                 strays.append(f"{self.folder.name}: {flow['source']} to {flow['sink']}, {place}")
         results = []
         for case in self.cases.values():
-            place = listed.get(case) or self.own_functions(case)
+            place = listed.get(case) or self.sink_function(case)
             results.append(Result(self.folder.name, self.language, self.level, case, case in listed, place))
         return results, strays

@@ -60,6 +60,10 @@ class ScoreTests(unittest.TestCase):
         self.assertFalse(self.tally([self.flow(case) for case in self.flows + self.twins[:1]]).passes)
         self.assertFalse(Tally.of([]).passes)
 
+    def test_each_miss_names_a_function(self):
+        for result in self.app.judge([])[0]:
+            self.assertRegex(result.place, r"^(Matrix|Kit) 0x", result.case)
+
     def test_the_right_kinds_in_another_case_are_a_stray(self):
         first, second = [case for case in self.flows if case.source != plan.CONSTANT][:2]
         results, strays = self.app.judge([self.flow(first, place=second)])

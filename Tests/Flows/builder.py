@@ -15,7 +15,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import program
-from owners import owners
+from owners import owners, sink_functions
 from plan import App
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "Samples"))
@@ -83,7 +83,8 @@ def compile_app(app: App, folder: Path) -> None:
     binaries[EXECUTABLE] = link(inputs, AS_APP, EXECUTABLE, folder)
     shutil.rmtree(folder / "objects")
     functions = {place: owners(binary) for place, binary in binaries.items()}
-    (folder / "cases.json").write_text(json.dumps(asdict(app) | {"functions": functions}))
+    sinks = {place: sink_functions(binary) for place, binary in binaries.items()}
+    (folder / "cases.json").write_text(json.dumps(asdict(app) | {"functions": functions, "sink_functions": sinks}))
 
 
 def build(app: App, parent: Path) -> Path:
