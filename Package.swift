@@ -86,26 +86,27 @@ let package = Package(
         audit.target(
             "Facts",
             uses: """
-                Bytes CallSites Components Container Cryptography Documents MachO Nibs Secrets Signing Text
+                Bytes CallSites Components Container Cryptography Documents MachO Nibs Secrets Signing Text Vectorscan
                 """),
         audit.target(
             "Inspection",
             uses: """
                 Bytes CallSites Components Container Cryptography Demangling Documents Facts MachO Nibs Platform Secrets
-                Signing Text
+                Signing Text Vectorscan
                 """),
         audit.target("Report", uses: "Bytes Text Time"),
         audit.target(
             "Rules",
             uses: """
                 Bytes CallSites Components Container Cryptography Documents Facts MachO Report Secrets Signing Text Time
+                Vectorscan
                 """),
 
         output.target(
             "Renderers", uses: "Bytes Cryptography Documents Report Text Time",
             embeds: ["page.html", "page.css", "page.js"].map { "HTML/Assets/" + $0 }),
 
-        kit.target("Policy", uses: "Bytes Container CYAML Documents Facts Platform Report Rules Text Time Vectorscan"),
+        kit.target("Policy", uses: "Bytes CYAML Report Rules Text Time Vectorscan"),
         kit.target(
             "Scanning",
             uses: """

@@ -32,6 +32,9 @@ package struct FileFacts: Sendable {
     package var sightings: [Sighting] = []
     package var phrases = PhraseHits()
     package var nib: Nib.Contents?
+    package var customMatches: [CustomPattern.Match] = []
+    /// Why the search for custom patterns stopped early.
+    package var customSearchGap: String?
     /// Why some of its bytes were not searched for secrets.
     package var searchGap: String?
     package var problems: [Limitation] = []
@@ -56,6 +59,7 @@ package struct FileFacts: Sendable {
     package var isNotable: Bool {
         guard case .other = content else { return true }
         return !sightings.isEmpty || !phrases.isEmpty || !problems.isEmpty || searchGap != nil
+            || !customMatches.isEmpty || customSearchGap != nil
     }
 
     package var seal: ResourceSeal? { if case .seal(let seal) = content { seal } else { nil } }

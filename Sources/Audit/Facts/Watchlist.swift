@@ -1,7 +1,7 @@
 import Bytes
 import CallSites
 
-/// What rules want collected from each binary. The pass gathers it without knowing why.
+/// What rules want collected from each file. The pass gathers it without knowing why.
 package struct Watchlist: Sendable {
     package let exportEndings: [String]
     package let apis: [API]
@@ -9,16 +9,23 @@ package struct Watchlist: Sendable {
     package let implementations: [String]
     /// Text of four bytes or more, sought in a binary's string literals, in nibs and in HTML.
     package let phrases: [String]
+    package let patterns: [CustomPattern]
 
-    package init(exportEndings: [String] = [], apis: [API] = [], implementations: [String] = [], phrases: [String] = [])
-    {
-        (self.exportEndings, self.apis) = (exportEndings, apis)
-        (self.implementations, self.phrases) = (implementations, phrases)
+    package init(
+        exportEndings: [String] = [], apis: [API] = [], implementations: [String] = [], phrases: [String] = [],
+        patterns: [CustomPattern] = []
+    ) {
+        self.exportEndings = exportEndings
+        self.apis = apis
+        self.implementations = implementations
+        self.phrases = phrases
+        self.patterns = patterns
     }
 
     package init(merging lists: [Watchlist]) {
         self.init(
             exportEndings: lists.flatMap(\.exportEndings).uniqued(), apis: lists.flatMap(\.apis),
-            implementations: lists.flatMap(\.implementations).uniqued(), phrases: lists.flatMap(\.phrases).uniqued())
+            implementations: lists.flatMap(\.implementations).uniqued(), phrases: lists.flatMap(\.phrases).uniqued(),
+            patterns: lists.flatMap(\.patterns))
     }
 }

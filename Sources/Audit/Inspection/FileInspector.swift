@@ -14,6 +14,7 @@ final class FileInspector {
     private static let largestHeldResource = 8 << 20
 
     let pass: Pass
+    let customSearch: CustomSearch?
     private let hashPlan: HashPlan
     private let reader: EntryReader
     private let scanner = TextScanner()
@@ -24,6 +25,7 @@ final class FileInspector {
     init(_ pass: Pass, hashPlan: HashPlan) {
         (self.pass, self.hashPlan) = (pass, hashPlan)
         reader = EntryReader(limits: pass.limits, pool: pass.pool)
+        customSearch = CustomSearch(pass.watchlist.patterns, limits: pass.limits)
     }
 
     var limits: Limits { pass.limits }
@@ -53,6 +55,7 @@ final class FileInspector {
                 try reader.withContents(of: entry) { bytes in
                     observe(bytes)
                     (file.digests, file.components) = (hasher.finish(), clues)
+                    if !entry.isLink { customSearch?.search(whole: bytes) }
                     if entry.isLink {
                         file.content = .link(target: bytes.clamped(from: 0, to: 4096).string)
                     } else if FileSignature.isMachO(bytes) {
@@ -68,6 +71,7 @@ final class FileInspector {
             let isDamage = entry.isArchived && error.code != .unsupported
             file.noteUnsearched(error.reason, isFatal: isDamage || error.code == .limitExceeded)
         }
+        customSearch?.finish(&file)
         tidySightings(of: &file)
         return file
     }

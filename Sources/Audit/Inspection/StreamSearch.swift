@@ -9,7 +9,7 @@ extension FileInspector {
 
     /// Searches a large resource through a sliding window, whose ends overlap by the longest possible match.
     func searchStream(_ entry: FileEntry, into file: inout FileFacts, observe: (ByteView) -> Void) throws {
-        let margin = TextScanner.longestMatch
+        let margin = max(TextScanner.longestMatch, CustomSearch.longestMatch)
         var window: [UInt8] = []
         window.reserveCapacity(Self.windowSize + ByteSource.chunkSize)
         var lines: LineCounter?
@@ -25,6 +25,7 @@ extension FileInspector {
                     if PackedStrings(sniffing: bytes) == .sqlite { file.content = .database(rowCount: nil) }
                 }
                 var counter = lines ?? LineCounter(isText: LineCounter.isText(bytes))
+                customSearch?.search(window: bytes, startingIn: range, lines: counter)
                 for match in try scanResource(bytes, for: &file, within: range)
                 where seen.insert(match.discovery).inserted {
                     file.sightings.append(counter.sighting(of: match, in: bytes))
@@ -56,10 +57,14 @@ struct LineCounter {
     static func isText(_ bytes: ByteView) -> Bool { bytes.clamped(from: 0, to: 4096).offset(of: 0) == nil }
 
     mutating func sighting(of match: Match, in bytes: ByteView) -> Sighting {
-        advance(to: match.range.lowerBound, in: bytes)
-        return Sighting(
-            discovery: match.discovery, line: isText ? line : nil,
-            offset: isText ? nil : windowStart + match.range.lowerBound)
+        let place = place(of: match.range.lowerBound, in: bytes)
+        return Sighting(discovery: match.discovery, line: place.line, offset: place.offset)
+    }
+
+    /// A line in text, and an offset in anything else.
+    mutating func place(of offset: Int, in bytes: ByteView) -> (line: Int?, offset: Int?) {
+        advance(to: offset, in: bytes)
+        return isText ? (line, nil) : (nil, windowStart + offset)
     }
 
     mutating func slide(by distance: Int, pastPosition end: Int, in bytes: ByteView) {

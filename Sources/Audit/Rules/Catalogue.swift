@@ -38,5 +38,7 @@ package enum Catalogue {
     package static var descriptions: [RuleDescription] { rules.map(\.description).sorted { $0.id < $1.id } }
 
     /// What must be masked although no search for secrets would find it.
-    package static func secrets(in app: AppFacts) -> [String] { HardcodedKey().secrets(in: app) }
+    package static func secrets(in app: AppFacts) -> [String] {
+        HardcodedKey().secrets(in: app) + app.searchedFiles.flatMap { $0.customMatches.map(\.value) }
+    }
 }

@@ -58,7 +58,7 @@ extension RuleDescription {
             finding.mastg = Set(faults.flatMap(violated)).sorted()
             (finding.masvs, finding.maswe, finding.cwe) = (standards.masvs, standards.maswe, standards.cwe)
             (finding.mobileTop10, finding.why, finding.remedy) = (standards.mobileTop10, why, remedy)
-            finding.regulations = Compliance.regulations(for: finding)
+            if standards.bearsOnRegulations { finding.regulations = Compliance.regulations(for: finding) }
             finding.evidence = faults.map { fingerprinted($0, of: app) }
             return finding
         }
@@ -73,7 +73,7 @@ extension RuleDescription {
 
 extension AppFacts {
     /// A bare binary's path is left out, since it is whatever the file happens to be called.
-    package func fingerprint(rule: String, path: String, identity: String) -> String {
+    fileprivate func fingerprint(rule: String, path: String, identity: String) -> String {
         [rule, packaging == .bareBinary ? "" : path, identity].joined(separator: "\0")
             .withView(Digest.sha256.hash).prefix(16).hex
     }

@@ -22,9 +22,11 @@ package struct AuditContext: Sendable {
     package let profile: Profile
     package let asOf: Timestamp
     package var advisories: Advisories?
+    package let showsSecrets: Bool
 
-    package init(profile: Profile, asOf: Timestamp, advisories: Advisories? = nil) {
+    package init(profile: Profile, asOf: Timestamp, advisories: Advisories? = nil, showsSecrets: Bool = false) {
         (self.profile, self.asOf, self.advisories) = (profile, asOf, advisories)
+        self.showsSecrets = showsSecrets
     }
 
     var isHardened: Bool { profile == .hardened }
@@ -62,6 +64,8 @@ package struct Standards: Sendable {
     package let mastg: [String]
     package let cwe: [String]
     package let mobileTop10: [String]
+    /// A team's own choice of controls is no ground for citing a law.
+    private(set) var bearsOnRegulations = true
 
     init(_ controls: MASVSControl..., maswe: Int..., mastg: Int..., cwe: Int..., risk: MobileRisk) {
         masvs = controls.map(\.id)
@@ -69,6 +73,16 @@ package struct Standards: Sendable {
         self.mastg = mastg.map(Self.testID)
         self.cwe = cwe.map { "CWE-\($0)" }
         mobileTop10 = [risk.id]
+    }
+
+    /// For a custom rule.
+    init(chosen controls: [String]) {
+        masvs = controls
+        maswe = []
+        mastg = []
+        cwe = []
+        mobileTop10 = []
+        bearsOnRegulations = false
     }
 
     package var all: [String] { masvs + maswe + mastg + cwe + mobileTop10.map { "Mobile Top 10 " + $0 } }

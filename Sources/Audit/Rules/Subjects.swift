@@ -81,9 +81,12 @@ extension AppFacts {
         }
     }
 
+    /// What is in Apple's own files is not the developer's to fix.
+    var searchedFiles: [FileFacts] { notableFiles.filter { $0.origin.owner != .apple } }
+
     /// For what the search of every file's bytes turned up.
     func eachSighting(_ judge: (FileFacts, Sighting) -> Fault?) -> Outcome {
-        let searched = notableFiles.filter { $0.origin.owner != .apple }
+        let searched = searchedFiles
         let unsearched = searched.first { $0.searchGap != nil }
         return .failing(searched.flatMap { file in file.sightings.compactMap { judge(file, $0) } })
             + .gap(unsearched?.searchGap, at: unsearched?.path ?? "") + eachBinary(reading: .contents) { _ in .pass }

@@ -3,7 +3,6 @@ import Container
 import Facts
 import Inspection
 import Platform
-import Policy
 import Report
 import Rules
 import Text
@@ -26,26 +25,23 @@ package struct Auditor: Sendable {
     package func audit(_ path: String) throws -> Report { try audit(AppTree(opening: path, limits: limits)) }
 
     package func audit(_ tree: AppTree) throws -> Report {
-        let app = try Inspection(limits: limits, watchlist: Catalogue.watchlist(for: profile), threadCount: threadCount)
-            .run(on: tree)
+        let watchlist = Watchlist(merging: [Catalogue.watchlist(for: profile)] + customRules.map(\.watchlist))
+        let app = try Inspection(limits: limits, watchlist: watchlist, threadCount: threadCount).run(on: tree)
         var report = Report(describing: app, asOf: asOf, profile: profile)
         report.showsSecrets = showsSecrets
         report.icon = AppIcon.encoded(of: app, in: tree)
-        let context = AuditContext(profile: profile, asOf: asOf, advisories: advisories)
-        let results = Threads.map(Catalogue.rules, threadCount: threadCount) { $0.run(on: app, context) }
+        let context = AuditContext(profile: profile, asOf: asOf, advisories: advisories, showsSecrets: showsSecrets)
+        let results = Threads.map(Catalogue.rules + customRules, threadCount: threadCount) { $0.run(on: app, context) }
         for (findings, checks) in results {
             report.findings += findings
             report.checks += checks
         }
-        let customSecrets = CustomSecrets(
-            of: customRules, in: tree, app: app, limits: limits, threadCount: threadCount, showsSecrets: showsSecrets)
-        for rule in customRules { rule.run(on: app, secrets: customSecrets, into: &report) }
         report.checks.sort { $0.rule < $1.rule }
         report.score.provisional = app.hasUnreadCode
         report.rescore()
 
         // Text is shortened only after masking, so that no secret is cut to where the mask would miss it.
-        let mask = SecretMask(showsSecrets ? [] : app.secretValues + Catalogue.secrets(in: app) + customSecrets.values)
+        let mask = SecretMask(showsSecrets ? [] : app.secretValues + Catalogue.secrets(in: app))
         report.rewriteAppText { mask.apply(to: $0).shortened(to: Self.longestText) }
         return report
     }

@@ -2,70 +2,64 @@ import Bytes
 import Documents
 import Facts
 import Report
-import Rules
 import Text
 
 extension CustomRule {
-    struct Place {
-        var evidence: Evidence
-        let origin: Origin
-        /// What tells it from other places in its file, and stays the same across rebuilds.
-        let identity: String
+    package func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
+        let faults = faults(in: app, context).map { fault in
+            var fault = fault
+            fault.mayShareIdentity = true
+            return fault
+        }
+        return .failing(faults) + (gap(in: app).map(Outcome.notAssessed) ?? .pass)
     }
 
-    /// Adds the rule's findings and its check. Components and hosts are taken from the report's inventory.
-    package func run(on app: AppFacts, secrets: CustomSecrets, into report: inout Report) {
-        let places = places(in: app, report, secrets).uniqued {
-            [$0.evidence.path, $0.identity, $0.evidence.excerpt]
-        }
-        let gap = gap(in: app) ?? (subject == .secret ? secrets.gap : nil)
-        var check = Check(rule: id, title: title, status: !places.isEmpty ? .fail : gap == nil ? .pass : .notAssessed)
-        (check.masvs, check.reason) = (masvs, places.isEmpty ? gap : places.count.counting("place"))
-        report.checks.append(check)
-
-        for (origin, places) in Dictionary(grouping: places, by: \.origin) {
-            var finding = Finding(rule: id, title: title, severity: severity, owner: Owner(origin))
-            (finding.component, finding.masvs, finding.why, finding.remedy) = (origin.component, masvs, why, remedy)
-            finding.evidence = places.map { place in
-                var evidence = place.evidence
-                evidence.fingerprint = app.fingerprint(rule: id, path: evidence.path, identity: place.identity)
-                return evidence
-            }
-            report.findings.append(finding)
-        }
-    }
-
-    private func places(in app: AppFacts, _ report: Report, _ secrets: CustomSecrets) -> [Place] {
-        let origins = Dictionary(app.files.map { ($0.path, $0.origin) }) { first, _ in first }
-        func place(_ evidence: Evidence, _ identity: String) -> Place {
-            Place(evidence: evidence, origin: origins[evidence.path] ?? .app, identity: identity)
-        }
+    private func faults(in app: AppFacts, _ context: AuditContext) -> [Fault] {
+        let binaries = app.binaries.filter { $0.origin.owner != .apple }
         switch subject {
         case .secret:
-            return secrets.hits.filter { $0.rule == id }.map { place($0.evidence, $0.identity) }
+            return app.searchedFiles.flatMap { file in
+                file.customMatches.filter { $0.rule == id }.map { fault(for: $0, in: file, context) }
+            }
         case .import:
-            return app.binaries.filter { $0.origin.owner != .apple }.flatMap { binary in
+            return binaries.flatMap { binary in
                 Set(binary.slices.flatMap(forbiddenImports)).sorted().map {
-                    place(Evidence(path: binary.path, api: $0, detail: "imported"), $0)
+                    Fault(Evidence(path: binary.path, api: $0, detail: "imported"), origin: binary.origin, identity: $0)
                 }
             }
         case .sdk:
-            return forbiddenSDKs(in: app, report).map { name, path in
-                Place(
-                    evidence: Evidence(path: path, excerpt: name), origin: Origin(.thirdParty, component: name),
-                    identity: name)
+            return forbiddenSDKs(in: app).map { name, path in
+                Fault(Evidence(path: path, excerpt: name), origin: Origin(.thirdParty, component: name), identity: name)
             }
         case .host:
-            return report.hosts.filter { $0.name.fits(anyOf: patterns, ignoringCase: true) }.flatMap { host in
-                host.paths.map { place(Evidence(path: $0, excerpt: host.name), host.name) }
-            }
+            return forbiddenHosts(in: app).sorted { $0.identity < $1.identity }
         case .entitlement:
-            return app.binaries.filter { $0.origin.owner != .apple }.flatMap { binary in
+            return binaries.flatMap { binary in
                 binary.slices.compactMap(\.entitlements).flatMap { forbiddenValues(in: $0, at: binary.path) }
-            }.map { place($0, $0.keyPath ?? "") }
+                    .map { Fault($0, origin: binary.origin, identity: $0.keyPath ?? "") }
+            }
         case .plist:
-            return app.programs.flatMap { forbiddenValues(in: $0.info ?? [:], at: $0.infoPath) }
-                .map { place($0, $0.keyPath ?? "") }
+            return app.programs.flatMap { bundle in
+                forbiddenValues(in: bundle.info ?? [:], at: bundle.infoPath)
+                    .map { Fault($0, origin: bundle.origin, identity: $0.keyPath ?? "") }
+            }
+        }
+    }
+
+    private func fault(for match: CustomPattern.Match, in file: FileFacts, _ context: AuditContext) -> Fault {
+        let length = match.value.utf8.count
+        // The report's mask passes over short values, which turn up by chance.
+        let excerpt = context.showsSecrets || length >= 8 ? match.value : "********"
+        var evidence = Evidence(path: file.path, keyPath: match.keyPath, line: match.line, excerpt: excerpt)
+        evidence.offset = match.offset
+        // A short value could be guessed from its hash.
+        return Fault(evidence, origin: file.origin, identity: length >= 20 ? match.value : match.keyPath ?? "")
+    }
+
+    private func forbiddenHosts(in app: AppFacts) -> [Fault] {
+        app.searchedFiles.flatMap { file in
+            file.sightings.compactMap(\.endpoint?.host).filter { $0.fits(anyOf: patterns, ignoringCase: true) }
+                .map { Fault(Evidence(path: file.path, excerpt: $0), origin: file.origin, identity: $0) }
         }
     }
 
@@ -84,8 +78,8 @@ extension CustomRule {
         return (symbols + libraries).filter { $0.contains { $0.fits(anyOf: patterns) } }.map { $0[0] }
     }
 
-    private func forbiddenSDKs(in app: AppFacts, _ report: Report) -> [(name: String, path: String)] {
-        let components = report.components.map { (name: $0.name, path: $0.evidence.first?.path ?? ".") }
+    private func forbiddenSDKs(in app: AppFacts) -> [(name: String, path: String)] {
+        let components = app.components.map { (name: $0.name, path: $0.marks.first?.path ?? ".") }
         let frameworks = app.bundles.filter { $0.kind == .framework }.map { (name: $0.path.fileStem, path: $0.path) }
         return (components + frameworks).filter { $0.name.fits(anyOf: patterns, ignoringCase: true) }
             .uniqued(by: \.name.asciiLowercased)
@@ -121,8 +115,8 @@ extension CustomRule {
         guard app.isComplete else { return "the app could not be read completely" }
         switch subject {
         case .secret, .host:
-            let unsearched = app.files.first { $0.searchGap != nil && $0.origin.owner != .apple }
-            return unsearched.map { "\($0.path): \($0.searchGap ?? "")" } ?? app.codeGap
+            return app.firstGap(\.searchGap) ?? app.codeGap
+                ?? (subject == .secret ? app.firstGap(\.customSearchGap) : nil)
         case .sdk:
             return app.codeGap
         case .import:
@@ -141,5 +135,9 @@ extension CustomRule {
 }
 
 extension AppFacts {
+    fileprivate func firstGap(_ reason: (FileFacts) -> String?) -> String? {
+        searchedFiles.compactMap { file in reason(file).map { "\(file.path): \($0)" } }.first
+    }
+
     fileprivate var codeGap: String? { hasUnreadCode ? "some of the app's code could not be read" : nil }
 }

@@ -1,9 +1,8 @@
 import Bytes
-import Text
 
 extension String {
     /// In the pattern, `*` stands for any run of characters, `/` included. Everything else stands for itself.
-    func fits(_ pattern: String) -> Bool {
+    package func fits(_ pattern: String) -> Bool {
         guard pattern.includes("*") else { return self == pattern }
         let parts = pattern.utf8.split(separator: 0x2a, omittingEmptySubsequences: false).map(Array.init)
         return withView { text in
@@ -17,7 +16,7 @@ extension String {
         }
     }
 
-    func fits(anyOf patterns: [String], ignoringCase: Bool = false) -> Bool {
+    package func fits(anyOf patterns: [String], ignoringCase: Bool = false) -> Bool {
         patterns.contains { ignoringCase ? asciiLowercased.fits($0.asciiLowercased) : fits($0) }
     }
 }
