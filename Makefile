@@ -3,7 +3,6 @@ DESTDIR ?=
 # Set BIN to a folder of built executables to use those and build nothing.
 BIN ?= .build/release
 SWIFT_FLAGS ?=
-swift_build = swift build --explicit-target-dependency-import-check error $(SWIFT_FLAGS)
 # Debian's own interpreter is the one that sees Debian's Python packages.
 PYTHON ?= /usr/bin/python3
 
@@ -13,6 +12,7 @@ SWIFT_TEST_PACKAGES = lld-19 llvm-19 openssl zip unzip sqlite3 libxml2-utils pyt
 	fish zsh mandoc
 PYTHON_TEST_PACKAGES = chromium chromium-driver fonts-liberation python3-selenium curl jq
 
+swift_build = swift build --explicit-target-dependency-import-check error $(SWIFT_FLAGS)
 need = @scripts/install-packages.sh
 release = $(if $(filter .build/release,$(BIN)),.build/release.stamp)
 python_tests = $(sort $(dir $(wildcard Tests/*/test*.py)))
@@ -20,7 +20,7 @@ share = $(DESTDIR)$(PREFIX)/share
 rewrite = IPASCAN_REWRITE=1 swift test --skip-build
 
 .PHONY: build demo test test-build example lint install uninstall dist samples reports docs fuzz limits slurm load bench \
-	flows image clean help
+	flows image smoke clean help
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -48,6 +48,8 @@ test: test-build ## Run the Swift, server and browser tests
 	set -e; for folder in $(python_tests); do \
 		IPASCAN="$(CURDIR)/.build/debug/ipascan" $(PYTHON) -m unittest discover $$folder; \
 	done
+	@test -d ../shared/data || printf '\nWARNING: %s\n' >&2 \
+		"../shared/data is absent, so the tests against other projects' schemas, plists and advisories were SKIPPED."
 
 # In the main package's build folder, so that the library is not compiled a second time.
 example: ## Build the example of the Swift library, and run it on the samples
@@ -94,7 +96,7 @@ docs: test-build ## Write the generated pages in docs/ again
 
 fuzz: ## Fuzz each parser for ten minutes; or ARGS="SECONDS TARGET..."
 	$(need) $(BUILD_PACKAGES)
-	Fuzz/run.sh $(ARGS)
+	SWIFT_BUILD='$(swift_build)' Fuzz/run.sh $(ARGS)
 
 flows: build ## Check the generated matrix of data flows; ARGS go to Tests/Flows/run.py
 	$(need) python3 lld-19 llvm-19
@@ -119,6 +121,14 @@ bench: build .build/tools/samples/ready ## Time the release build; ARGS names a 
 image: .build/tools/image/ready ## Lint, build and try the container image (as root); ARGS may name a built .deb
 	$(need) buildah debootstrap iproute2 curl
 	PATH="$(CURDIR)/.build/tools/image/bin:$$PATH" scripts/check-image.sh $(ARGS)
+
+smoke: test-build ## Check quickly, on the debug build, that the slow targets still start
+	IPASCAN_FUZZ=1 $(swift_build) --product Fuzz
+	FUZZER=.build/debug/Fuzz Fuzz/run.sh 0
+	$(MAKE) limits BIN=.build/debug ARGS='size-too-small nested-archives'
+	$(MAKE) load BIN=.build/debug ARGS='--uploads 16 --clients 2'
+	$(MAKE) bench BIN=.build/debug ARGS=--help >/dev/null
+	$(MAKE) --dry-run slurm image dist >/dev/null
 
 # Tools that Debian lacks come from PyPI, each set into an environment of its own.
 .build/tools/lint/ready: scripts/lint-requirements.txt

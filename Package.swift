@@ -145,7 +145,7 @@ let package = Package(
     ]
 )
 
-// The fuzzers link only with the sanitizers, which Fuzz/run.sh turns on.
+// A package that others depend on may have no unsafe flags, so the fuzzers are there only on request.
 if Context.environment["IPASCAN_FUZZ"] != nil {
     package.targets += [
         .systemLibrary(name: "LibFuzzer", path: "Fuzz/LibFuzzer"),
@@ -155,6 +155,8 @@ if Context.environment["IPASCAN_FUZZ"] != nil {
                 """
                 Bytes CallSites Components Compression Container Cryptography Demangling Documents Inspection LibFuzzer
                 MachO Nibs Platform PNG Policy Renderers Report Rules Scanning Secrets Signing Text
-                """), path: "Fuzz/Sources"),
+                """), path: "Fuzz/Sources",
+            // The linker must drop libFuzzer's own main function.
+            linkerSettings: [.unsafeFlags(["-sanitize=fuzzer", "-use-ld=lld", "-Xlinker", "--gc-sections"])]),
     ]
 }

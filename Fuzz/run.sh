@@ -1,6 +1,7 @@
 #!/bin/sh
 # Usage: Fuzz/run.sh [SECONDS] [TARGET...]
-# Runs each target, by default all, under libFuzzer and AddressSanitizer. With 0 seconds it only builds.
+# Runs each target, by default all, under libFuzzer and AddressSanitizer. With 0 seconds it runs each seed once.
+# FUZZER names a built fuzzer to use.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -14,11 +15,10 @@ work=.build/fuzz
 fuzzer=${FUZZER:-$work/release/Fuzz}
 if [ -z "${FUZZER:-}" ]; then
     # The pattern compiler runs during the build, and is instrumented too. The gold linker crashes on such code.
-    IPASCAN_FUZZ=1 ASAN_OPTIONS=detect_leaks=0 swift build --configuration release --scratch-path "$work" \
-        --product Fuzz -Xswiftc -sanitize=fuzzer,address -Xswiftc -use-ld=lld -Xswiftc -enable-testing \
-        -Xcc -fsanitize=address
+    IPASCAN_FUZZ=1 ASAN_OPTIONS=detect_leaks=0 ${SWIFT_BUILD:-swift build} --configuration release \
+        --scratch-path "$work" --product Fuzz -Xswiftc -sanitize=fuzzer,address -Xswiftc -use-ld=lld \
+        -Xswiftc -enable-testing -Xcc -fsanitize=address
 fi
-[ "$seconds" -gt 0 ] || exit 0
 
 # A trap must reach libFuzzer, which saves the input, and not Swift's own crash handler.
 export SWIFT_BACKTRACE=enable=no
@@ -30,9 +30,11 @@ for target in $targets; do
         echo "$target: not one of the targets above, or its seeds could not be made" >&2
         exit 2
     fi
-    if IPASCAN_FUZZ_TARGET=$target "$fuzzer" "$folder/corpus" -max_total_time="$seconds" -timeout=60 \
-        -rss_limit_mb=2048 -artifact_prefix="$folder/" >"$folder/log" 2>&1; then
-        echo "$target: $(grep '^Done' "$folder/log")"
+    set -- "$folder/corpus" -max_total_time="$seconds"
+    [ "$seconds" -gt 0 ] || set -- "$folder"/corpus/seed-*
+    if IPASCAN_FUZZ_TARGET=$target "$fuzzer" "$@" -timeout=60 -rss_limit_mb=2048 -artifact_prefix="$folder/" \
+        >"$folder/log" 2>&1; then
+        echo "$target: $(grep '^Done' "$folder/log" || echo "$# seeds ran")"
     else
         tail -n 60 "$folder/log" >&2
         echo "$target: failed; the input and the log are in $folder" >&2

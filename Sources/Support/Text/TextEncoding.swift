@@ -49,7 +49,7 @@ package enum TextEncoding: Sendable {
         return text.withView { $0.clamped(from: $0.matches("\u{feff}") ? 3 : 0).array }
     }
 
-    /// Foundation has this encoding only with ICU, which would double the size of the executables.
+    /// FoundationEssentials lacks this encoding.
     private static let windowsPunctuation = Array("€?‚ƒ„…†‡ˆ‰Š‹Œ?Ž??‘’“”•–—˜™š›œ?žŸ".unicodeScalars)
 
     private static func scalar(ofWindows1252 byte: UInt8) -> Unicode.Scalar {

@@ -85,7 +85,7 @@ struct CommandLineTests {
         #expect(unwritten.status == 3 && unwritten.errors.includes("cannot write none/a.json") && work.has("b.json"))
     }
 
-    @Test(.enabled(if: Workspace.isInstalled("script")))
+    @Test(.needs(program: "script"))
     func colourAndTheBarAreOnlyForATerminal() throws {
         func onTerminal(_ command: String) throws -> String {
             try work.shell("unset NO_COLOR; TERM=xterm script -qec '\(command)' /dev/null").checked()

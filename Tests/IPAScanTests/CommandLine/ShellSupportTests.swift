@@ -25,13 +25,13 @@ struct ShellSupportTests {
         #expect(try work.shell("bash try").checked() == expected + "\n")
     }
 
-    @Test(.enabled(if: Workspace.isInstalled("fish")), arguments: completions)
+    @Test(.needs(program: "fish"), arguments: completions)
     func fishCompletes(line: String, expected: String) throws {
         let script = "HOME=$PWD fish --no-config -c 'ipascan completions fish | source; complete -C \"\(line)\"'"
         #expect(try work.shell(script + " | cut -f 1").checked() == expected + "\n")
     }
 
-    @Test(.enabled(if: Workspace.isInstalled("zsh"))) func zshLoadsTheScript() throws {
+    @Test(.needs(program: "zsh")) func zshLoadsTheScript() throws {
         let script = "autoload compinit; compinit -D -u; source <(ipascan completions zsh); print $_comps[ipascan]"
         #expect(try work.shell("zsh -f -c '\(script)'").checked() == "_ipascan\n")
     }
@@ -42,7 +42,7 @@ struct ShellSupportTests {
         #expect(options.filter { !manual.includes("\\fB" + $0.synopsis) } == [])
     }
 
-    @Test(.enabled(if: Workspace.isInstalled("mandoc"))) func theManualIsValidRoff() throws {
+    @Test(.needs(program: "mandoc")) func theManualIsValidRoff() throws {
         #expect(try work.shell("ipascan manual | mandoc -T lint -W warning | grep -v 'missing date'").output == "")
     }
 

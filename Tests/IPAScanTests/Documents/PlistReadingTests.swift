@@ -89,7 +89,7 @@ import Time
         #expect(try parse(ours.xmlDocument.utf8) == ours)
     }
 
-    @Test(.enabled(if: Project.hasSharedData)) func readsLibplistsTestFilesAsPlutilDoes() throws {
+    @Test(.needsSharedData) func readsLibplistsTestFilesAsPlutilDoes() throws {
         let scratch = try Scratch()
         defer { withExtendedLifetime(scratch) {} }
         var accepted = 0

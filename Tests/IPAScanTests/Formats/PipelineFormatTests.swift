@@ -10,12 +10,12 @@ import Text
         (.cyclonedx, "cyclonedx/bom-1.6.schema.json"),
     ]
 
-    @Test(.enabled(if: Project.hasSharedData, "needs the schemas in ../shared/data"), arguments: schemas)
+    @Test(.needsSharedData, arguments: schemas)
     func fitsItsSchema(format: Format, schema: String) throws {
         #expect(try schemaProblems(in: documents(in: format), against: Project.sharedData + "/" + schema) == "")
     }
 
-    @Test(.enabled(if: Project.hasSharedData, "needs the schemas in ../shared/data"))
+    @Test(.needsSharedData)
     func junitFitsItsSchema() throws {
         let scratch = try Scratch()
         let files = try documents(in: .junit).enumerated().map { try scratch.write("\($0).xml", text: $1) }

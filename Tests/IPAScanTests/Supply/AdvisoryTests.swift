@@ -93,7 +93,7 @@ import Text
         #expect(throws: ReadError.self) { try Advisories(loading: scratch.write("empty/README", []).parentPath) }
     }
 
-    @Test(.enabled(if: Project.hasSharedData)) func publishedRecordsMatch() throws {
+    @Test(.needsSharedData) func publishedRecordsMatch() throws {
         let advisories = try Advisories(loading: Project.sharedData + "/osv/records")
         let sdk = try #require(Catalog.shared.all.first { $0.repository == "github.com/grpc/grpc-swift" })
         #expect(advisories.matches(for: try component(sdk.name, "1.7.1")).map(\.id).contains("GHSA-r6ww-5963-7r95"))
