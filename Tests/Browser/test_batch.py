@@ -20,13 +20,13 @@ class IndexTest(PageTest):
         return [cell.get_attribute("data-number") for cell in self.all(SCORES)]
 
     def test_a_column_sorts_both_ways_with_missing_values_last(self):
-        weak, sound = (str(scan(app)[1]["score"]["overall"]) for app in (WEAK, SOUND))
+        weak, sound = (str(scan(app)[1]["score"]["security"]["score"]) for app in (WEAK, SOUND))
         self.open(index())
         self.one(".sortable th:nth-child(3) button").click()
         self.assertEqual(self.scores(), [weak, sound, ""])
         self.press(Keys.ENTER)
         self.assertEqual(self.scores(), [sound, weak, ""])
-        self.assertEqual(self.one("[aria-sort=descending]").text, "Score")
+        self.assertEqual(self.one("[aria-sort=descending]").text, "Security")
 
     def test_an_app_links_to_its_report(self):
         self.open(index(), script=False)

@@ -32,9 +32,10 @@ class ReportTest(PageTest):
     def setUp(self):
         super().setUp()
         self.page, self.report = scan(WEAK)
+        self.findings = sorted(self.report["findings"], key=lambda finding: finding["category"] == "release")
 
     def titles(self, wanted=lambda finding: True):
-        titles = [finding["title"] for finding in self.report["findings"] if wanted(finding)]
+        titles = [finding["title"] for finding in self.findings if wanted(finding)]
         self.assertTrue(titles)
         return titles
 
@@ -43,7 +44,8 @@ class ReportTest(PageTest):
 
     def test_the_first_screen_holds_the_verdict(self):
         self.open(self.page)
-        self.assertEqual(self.one("header .grade").text, self.report["score"]["grade"])
+        self.assertEqual(self.one("header .grade").text, self.report["score"]["security"]["grade"])
+        self.assertEqual(self.one(".readiness b").text, str(self.report["score"]["release"]["score"]))
         self.assertEqual(self.one("img.icon").get_property("naturalWidth"), 120)
         self.assertEqual(len(self.all(".cards .bar")), 8)
         self.assertIn(self.one(".fixes a").text, self.titles(lambda finding: finding["severity"] == "critical"))
@@ -57,6 +59,7 @@ class ReportTest(PageTest):
             ("group", "NETWORK"): lambda finding: any("NETWORK" in control for control in finding["masvs"]),
             ("owner", "third-party"): lambda finding: finding["owner"] == "third-party",
             ("confidence", "likely"): lambda finding: finding["confidence"] == "likely",
+            ("category", "release"): lambda finding: finding["category"] == "release",
         }
         for (menu, value), wanted in cases.items():
             with self.subTest(menu):
@@ -84,7 +87,7 @@ class ReportTest(PageTest):
         severity = self.severity("storage.file-sharing")
         self.press("/", "storage.file-sharing", Keys.TAB, severity[0])
         self.assertEqual(self.one("select[name=severity]").get_property("value"), severity)
-        self.press(Keys.TAB * 5)
+        self.press(Keys.TAB * 6)
         focused = self.browser.switch_to.active_element
         self.assertEqual(focused, self.one("#finding-storage\\.file-sharing > summary"))
         self.assertNotEqual(focused.value_of_css_property("outline-style"), "none")
@@ -117,7 +120,7 @@ class ReportTest(PageTest):
         self.one(".copy").click()
         WebDriverWait(self.browser, 60).until(lambda _: self.one(".copy").text != "Copy")
         selection = self.browser.execute_script("return String(getSelection())")
-        self.assertIn(self.report["findings"][0]["evidence"][0]["fingerprint"], selection)
+        self.assertIn(self.findings[0]["evidence"][0]["fingerprint"], selection)
 
     def test_the_policy_entries_accept_their_findings_once_they_have_a_reason(self):
         self.open(self.page)
@@ -133,7 +136,7 @@ class ReportTest(PageTest):
         self.open(self.page, script=False)
         self.assertFalse(self.one("#filters").is_displayed())
         self.assertEqual(self.visible(TITLES), self.titles())
-        remedy = self.report["findings"][-1]["remedy"]
+        remedy = self.findings[-1]["remedy"]
         self.assertNotIn(remedy, self.visible("#finding_list > :last-child .prose"))
         self.one("#finding_list > :last-child > summary").click()
         self.assertIn(remedy, self.visible("#finding_list > :last-child .prose"))

@@ -10,7 +10,10 @@ package struct BatchSummary: Codable, Sendable, Equatable {
         /// The path as it was given or found.
         package var input: String
         package var status: Status
+        /// Of all findings together.
         @Nullable package var score: Int?
+        package var securityScore: Int?
+        package var releaseScore: Int?
         /// The JSON report's path, relative to the summary.
         @Nullable package var report: String?
         @Nullable package var error: String?
@@ -18,6 +21,12 @@ package struct BatchSummary: Codable, Sendable, Equatable {
         package var failures: [String] = []
 
         package init(input: String, status: Status) { (self.input, self.status) = (input, status) }
+
+        package mutating func takeScores(from whole: Score) {
+            score = whole.overall
+            securityScore = whole.security?.score
+            releaseScore = whole.release?.score
+        }
     }
 
     /// What `merge` needs to put the parts of a batch together again.
@@ -79,6 +88,7 @@ extension Report {
         outline.findings = findings.map { finding in
             var brief = Finding(
                 rule: finding.rule, title: finding.title, severity: finding.severity, owner: finding.owner)
+            brief.category = finding.category
             brief.evidence = finding.evidence.map { _ in Evidence(path: "") }
             return brief
         }

@@ -11,6 +11,8 @@ package struct Finding: Codable, Sendable, Equatable {
     package var owner: Owner
     @Nullable package var component: String?
     package var masvs: [String] = []
+    /// Those of `masvs` that it bears on. Nil in a report of version 0.1, where it bears on them all.
+    package var controls: [String]?
     package var maswe: [String] = []
     package var mastg: [String] = []
     package var cwe: [String] = []
@@ -29,6 +31,8 @@ package struct Finding: Codable, Sendable, Equatable {
     package init(rule: String, title: String, severity: Severity, owner: Owner) {
         (self.rule, self.title, self.severity, self.owner) = (rule, title, severity, owner)
     }
+
+    package var decidedControls: [String] { controls ?? masvs }
 
     package static func worstFirst(_ left: Finding, _ right: Finding) -> Bool {
         (right.severity, right.confidence, left.rule, left.owner.rawValue, left.component ?? "")
@@ -93,6 +97,14 @@ package struct Check: Codable, Sendable, Equatable {
     package var mastg: [String] = []
     /// The defence that was found.
     package var evidence: [Evidence] = []
+    /// These two are as for a finding.
+    package var category: RuleCategory?
+    package var controls: [String]?
+    /// Only a check that was not assessed has these: the risks and the clauses that it leaves open.
+    package var mobileTop10: [String]?
+    package var regulations: [String]?
+
+    package var decidedControls: [String] { controls ?? masvs }
 
     package init(rule: String, title: String, status: Status) {
         (self.rule, self.title, self.status) = (rule, title, status)

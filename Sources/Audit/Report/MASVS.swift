@@ -21,6 +21,9 @@ package struct MASVSControl: Sendable {
 
     package var id: String { "MASVS-\(group.rawValue)-\(number)" }
 
+    /// It asks for a defence to be there, so finding no fault does not show that it is met.
+    var asksForDefence: Bool { group == .resilience || id == Self.network2.id || id == Self.code2.id }
+
     private init(_ group: MASVSGroup, _ number: Int, _ goal: String, leftToTest: String) {
         (self.group, self.number, self.goal, self.leftToTest) = (group, number, goal, leftToTest)
     }

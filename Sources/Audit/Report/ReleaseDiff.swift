@@ -246,6 +246,8 @@ extension Score {
     package var withheld: Score {
         var score = self
         (score.overall, score.grade) = (nil, nil)
+        score.security = security.map { Part(provisional: $0.provisional) }
+        score.release = release.map { Part(provisional: $0.provisional) }
         for name in groups.keys { score.groups[name]?.score = nil }
         return score
     }

@@ -44,7 +44,7 @@ package struct Score: Codable, Sendable, Equatable {
     /// Of all findings together.
     @Nullable package var overall: Int?
     @Nullable package var grade: Grade?
-    /// Some of the app's code could not be read.
+    /// Some of the app's machine code could not be read.
     package var provisional = false
     package var assessed = 0
     package var applicable = 0
@@ -68,20 +68,35 @@ extension Report {
     /// A group has about an eighth of the rules, so a finding weighs more there than overall.
     private static let groupWeight = 2
 
-    /// Orders the findings, and sets their costs and the score.
+    /// Orders the findings, and sets their costs and the scores. A report without the two parts does not gain them.
     package mutating func rescore() {
         findings.sort(by: Finding.worstFirst)
         assignCosts()
-        let whole = Score.Group(checks: checks, cost: complete ? findings.reduce(0) { $0 + $1.cost } : nil)
-        (score.overall, score.assessed, score.applicable) = (whole.score, whole.assessed, whole.applicable)
-        let cap: Score.Grade = findings.first?.severity == .critical ? .f : findings.first?.severity == .high ? .c : .a
-        score.grade = whole.score.map { min(Score.Grade(score: $0), cap) }
+        let whole = Score.Group(checks: checks, cost: nil)
+        (score.assessed, score.applicable) = (whole.assessed, whole.applicable)
+        let overall = part(of: nil, isProvisional: score.provisional)
+        (score.overall, score.grade) = (overall.score, overall.grade)
+        score.security = score.security.map { part(of: .security, isProvisional: $0.provisional) }
+        score.release = score.release.map { part(of: .release, isProvisional: $0.provisional) }
         for group in MASVSGroup.allCases {
-            let cost = findings.filter { group.covers($0.masvs) }.reduce(0) { $0 + $1.cost * Self.groupWeight }
+            let cost = findings.filter { group.covers($0.decidedControls) }.reduce(0) {
+                $0 + $1.cost * Self.groupWeight
+            }
             score.groups[group.rawValue] = Score.Group(
-                checks: checks.filter { group.covers($0.masvs) }, cost: complete ? cost : nil)
+                checks: checks.filter { group.covers($0.decidedControls) }, cost: complete ? cost : nil)
         }
-        for control in MASVSControl.all { score.controls[control.id] = status(of: control.id) }
+        for control in MASVSControl.all { score.controls[control.id] = status(of: control) }
+    }
+
+    /// Of the findings of one category, or of all.
+    private func part(of category: RuleCategory?, isProvisional: Bool) -> Score.Part {
+        let findings = findings.filter { category == nil || $0.category ?? .security == category }
+        let checks = checks.filter { category == nil || $0.category ?? .security == category }
+        let points = Score.Group(checks: checks, cost: complete ? findings.reduce(0) { $0 + $1.cost } : nil).score
+        let worst = findings.first?.severity
+        let cap: Score.Grade = worst == .critical ? .f : worst == .high ? .c : .a
+        return Score.Part(
+            score: points, grade: points.map { min(Score.Grade(score: $0), cap) }, provisional: isProvisional)
     }
 
     /// A rule's costliest finding pays in full, the next two pay half, and further repeats nothing.
@@ -95,10 +110,14 @@ extension Report {
         }
     }
 
-    private func status(of control: String) -> Check.Status {
-        if findings.contains(where: { $0.severity > .info && $0.masvs.contains(control) }) { return .fail }
-        let statuses = checks.filter { $0.masvs.contains(control) }.map(\.status)
-        let isShown = complete && !statuses.contains(.notAssessed) && statuses.contains { $0 != .notApplicable }
-        return isShown ? .pass : .notAssessed
+    private func status(of control: MASVSControl) -> Check.Status {
+        if findings.contains(where: { $0.severity > .info && $0.decidedControls.contains(control.id) }) { return .fail }
+        let checks = checks.filter { $0.status != .notApplicable && $0.decidedControls.contains(control.id) }
+        guard complete, !checks.isEmpty, !checks.contains(where: { $0.status == .notAssessed }) else {
+            return .notAssessed
+        }
+        // Only the hardened profile reports a defence that is missing.
+        let mayLackDefence = control.asksForDefence && profile != .hardened && checks.allSatisfy(\.evidence.isEmpty)
+        return mayLackDefence ? .notAssessed : .pass
     }
 }

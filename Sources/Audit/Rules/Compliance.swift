@@ -57,12 +57,17 @@ package enum Compliance {
         Clause("SOC 2 P3.1", "Collection is limited to its purpose", .privacy1, .privacy2),
     ]
 
-    /// A mere observation bears on nothing, unless it is about personal data.
-    package static func regulations(for finding: Finding) -> [String] {
-        guard finding.severity > .info || MASVSGroup.privacy.covers(finding.masvs) else { return [] }
+    /// The clauses that a rule's findings bear on. One that decides no control bears on none.
+    static func regulations(for standards: Standards) -> [String] {
+        guard standards.bearsOnRegulations, !standards.controls.isEmpty else { return [] }
         return clauses.filter { clause in
-            clause.controls.contains(where: finding.masvs.contains)
-                || clause.weaknesses.contains { finding.cwe.contains("CWE-\($0)") }
+            clause.controls.contains(where: standards.controls.contains)
+                || clause.weaknesses.contains { standards.cwe.contains("CWE-\($0)") }
         }.map(\.name)
+    }
+
+    /// A mere observation bears on nothing, unless it is about personal data.
+    static func regulations(for standards: Standards, at severity: Severity) -> [String] {
+        severity > .info || MASVSGroup.privacy.covers(standards.controls) ? regulations(for: standards) : []
     }
 }

@@ -37,10 +37,14 @@ extension RuleDescription {
     fileprivate func check(tests: [String], failedPlaces: Int, outcome: Outcome, of app: AppFacts) -> Check {
         var check = Check(rule: id, title: title, status: .pass)
         (check.masvs, check.mastg) = (standards.masvs, tests)
+        check.category = category
+        check.controls = standards.controls
         if failedPlaces > 0 {
             (check.status, check.reason) = (.fail, failedPlaces.counting("place"))
         } else if let gap = outcome.gap {
             (check.status, check.reason) = (.notAssessed, gap)
+            check.mobileTop10 = standards.mobileTop10
+            check.regulations = Compliance.regulations(for: standards)
         } else if !outcome.wasJudged {
             (check.status, check.reason) = (.notApplicable, outcome.exemption ?? "the app has nothing that it covers")
         } else {
@@ -53,12 +57,14 @@ extension RuleDescription {
         Dictionary(grouping: faults) { Group(origin: $0.origin, severity: $0.severity ?? severity) }.map {
             group, faults in
             var finding = Finding(rule: id, title: title, severity: group.severity, owner: Owner(group.origin))
+            finding.category = category
+            finding.controls = standards.controls
             finding.component = group.origin.component
             finding.confidence = faults.map(\.confidence).max() ?? .certain
             finding.mastg = Set(faults.flatMap(violated)).sorted()
             (finding.masvs, finding.maswe, finding.cwe) = (standards.masvs, standards.maswe, standards.cwe)
             (finding.mobileTop10, finding.why, finding.remedy) = (standards.mobileTop10, why, remedy)
-            if standards.bearsOnRegulations { finding.regulations = Compliance.regulations(for: finding) }
+            finding.regulations = Compliance.regulations(for: standards, at: group.severity)
             finding.evidence = faults.map { fingerprinted($0, of: app) }
             return finding
         }

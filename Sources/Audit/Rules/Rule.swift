@@ -37,6 +37,7 @@ package struct RuleDescription: Sendable {
     package let title: String
     /// The default, which a place's context may move.
     package let severity: Severity
+    package var category = RuleCategory.security
     package var isHardenedOnly = false
     package let why: String
     package let remedy: String
@@ -49,11 +50,13 @@ package struct RuleDescription: Sendable {
 extension RuleDescription {
     /// For a rule with one example of each kind.
     package init(
-        id: String, title: String, severity: Severity, isHardenedOnly: Bool = false, why: String, remedy: String,
+        id: String, title: String, severity: Severity, category: RuleCategory = .security, isHardenedOnly: Bool = false,
+        why: String, remedy: String,
         standards: Standards, triggering: Example, nearMiss: Example
     ) {
         self.init(
-            id: id, title: title, severity: severity, isHardenedOnly: isHardenedOnly, why: why, remedy: remedy,
+            id: id, title: title, severity: severity, category: category, isHardenedOnly: isHardenedOnly, why: why,
+            remedy: remedy,
             standards: standards, triggering: [triggering], nearMisses: [nearMiss])
     }
 }
@@ -64,11 +67,14 @@ package struct Standards: Sendable {
     package let mastg: [String]
     package let cwe: [String]
     package let mobileTop10: [String]
+    /// Those of `masvs` that the rule can pass or fail. It is only filed under the others.
+    package private(set) var controls: [String]
     /// A team's own choice of controls is no ground for citing a law.
     private(set) var bearsOnRegulations = true
 
     init(_ controls: MASVSControl..., maswe: Int..., mastg: Int..., cwe: Int..., risk: MobileRisk) {
         masvs = controls.map(\.id)
+        self.controls = masvs
         self.maswe = maswe.map { "MASWE-" + Self.padded($0) }
         self.mastg = mastg.map(Self.testID)
         self.cwe = cwe.map { "CWE-\($0)" }
@@ -78,11 +84,25 @@ package struct Standards: Sendable {
     /// For a custom rule.
     init(chosen controls: [String]) {
         masvs = controls
+        self.controls = controls
         maswe = []
         mastg = []
         cwe = []
         mobileTop10 = []
         bearsOnRegulations = false
+    }
+
+    /// For a rule that says nothing about its control's goal: an expired profile does not let tampering go unnoticed.
+    var decidingNoControl: Standards {
+        var standards = self
+        standards.controls = []
+        return standards
+    }
+
+    func deciding(only control: MASVSControl) -> Standards {
+        var standards = self
+        standards.controls = [control.id]
+        return standards
     }
 
     package var all: [String] { masvs + maswe + mastg + cwe + mobileTop10.map { "Mobile Top 10 " + $0 } }

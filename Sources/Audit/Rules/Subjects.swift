@@ -21,6 +21,9 @@ extension AppFacts {
     /// Whether the score was reached without seeing all of the code.
     package var hasUnreadCode: Bool { undecodedCode.gap != nil }
 
+    /// Whether some of the app's logic is unread, or in a language that is not analysed, such as Dart.
+    package var hasUnanalysedLogic: Bool { hasUnreadCode || script != nil }
+
     func eachBinary(reading depth: Depth, _ judge: (BinaryFacts) -> Outcome) -> Outcome {
         let outcomes = auditedBinaries.map { binary -> Outcome in
             guard depth != .headers else { return judge(binary) }

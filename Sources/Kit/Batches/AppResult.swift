@@ -27,11 +27,11 @@ package struct AppResult: Codable, Sendable {
             app.error = "incomplete: \(cause)"
         case .failed(let reasons):
             app.status = .failed
-            app.score = report.score.overall
+            app.takeScores(from: report.score)
             app.failures = reasons
         case .passed:
             app.status = .passed
-            app.score = report.score.overall
+            app.takeScores(from: report.score)
         }
     }
 }

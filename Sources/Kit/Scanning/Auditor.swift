@@ -38,6 +38,8 @@ package struct Auditor: Sendable {
         }
         report.checks.sort { $0.rule < $1.rule }
         report.score.provisional = app.hasUnreadCode
+        report.score.security = Score.Part(provisional: app.hasUnanalysedLogic)
+        report.score.release = Score.Part(provisional: app.hasUnreadCode)
         report.rescore()
 
         // Text is shortened only after masking, so that no secret is cut to where the mask would miss it.

@@ -10,7 +10,9 @@ struct BatchOverview {
         var score: Score?
         var severities: [Severity: Int]?
 
-        var overall: Int? { score == nil ? app.score : score?.overall }
+        /// The security score, or the one score of a report that has no other.
+        var points: Int? { score == nil ? app.securityScore ?? app.score : score?.headline.score }
+        var releasePoints: Int? { score == nil ? app.releaseScore : score?.release?.score }
         var remarks: [String] { [app.error].compactMap { $0 } + app.failures }
 
         func count(of severity: Severity) -> Int? { severities.map { $0[severity] ?? 0 } }
@@ -19,6 +21,7 @@ struct BatchOverview {
     struct CommonFinding {
         let rule: String
         let title: String
+        let isRelease: Bool
         var severity: Severity
         var appCount = 0
         var placeCount = 0
@@ -30,7 +33,7 @@ struct BatchOverview {
     let tool: Report.Tool
     let hasGate: Bool
     private(set) var rows: [Row] = []
-    /// The most widespread first.
+    /// Those about security first, and then the most widespread.
     private(set) var commonest: [CommonFinding] = []
 
     init(_ batch: Batch) throws {
@@ -48,14 +51,23 @@ struct BatchOverview {
             for finding in faults {
                 var entry =
                     common[finding.rule]
-                    ?? CommonFinding(rule: finding.rule, title: finding.title, severity: finding.severity)
+                    ?? CommonFinding(
+                        rule: finding.rule, title: finding.title, isRelease: finding.category == .release,
+                        severity: finding.severity)
                 entry.severity = max(entry.severity, finding.severity)
                 entry.placeCount += finding.evidence.count
                 common[finding.rule] = entry
             }
             for rule in Set(faults.map(\.rule)) { common[rule]?.appCount += 1 }
         }
-        commonest = common.values.sorted { ($1.appCount, $1.severity, $0.rule) < ($0.appCount, $0.severity, $1.rule) }
+        let ranked = common.values.sorted { ($1.appCount, $1.severity, $0.rule) < ($0.appCount, $0.severity, $1.rule) }
+        commonest = ranked.filter { !$0.isRelease } + ranked.filter(\.isRelease)
+    }
+
+    /// A batch of version 0.1 has one score for each app, of all findings together.
+    var scoreTitle: String {
+        let hasOneScore = rows.contains { $0.points != nil && $0.score?.security == nil && $0.app.securityScore == nil }
+        return hasOneScore ? "Score" : "Security"
     }
 
     func count(of status: BatchSummary.App.Status) -> Int { rows.count { $0.app.status == status } }

@@ -42,6 +42,9 @@ extension Finding {
         owner == .app ? nil : [owner.rawValue, component].compactMap { $0 }.joined(separator: ": ")
     }
 
+    /// What its cost is counted in.
+    var pointName: String { category == .release ? "release point" : "point" }
+
     /// Places that the baseline lacks come first, so that a shortened list keeps them.
     var newestFirst: [Evidence] { evidence.filter { $0.new == true } + evidence.filter { $0.new != true } }
 
@@ -51,17 +54,22 @@ extension Finding {
 
 extension [Finding] {
     var placeCount: Int { reduce(0) { $0 + $1.evidence.count } }
+
+    /// Such as "1 high, 3 low".
+    var tally: String {
+        let counts = Severity.allCases.reversed().map { severity in (count { $0.severity == severity }, severity) }
+        return isEmpty ? "no findings" : counts.filter { $0.0 > 0 }.map { "\($0) \($1)" }.joined(separator: ", ")
+    }
+
+    /// With those of a report that has no categories.
+    var ofSecurity: [Finding] { filter { $0.category != .release } }
+    var ofRelease: [Finding] { filter { $0.category == .release } }
+    var securityFirst: [Finding] { ofSecurity + ofRelease }
 }
 
 extension Report {
     /// Such as "1 high, 3 low".
-    package var tally: String {
-        let counts = Severity.allCases.reversed().map { severity in
-            (findings.count { $0.severity == severity }, severity)
-        }
-        return findings.isEmpty
-            ? "no findings" : counts.filter { $0.0 > 0 }.map { "\($0) \($1)" }.joined(separator: ", ")
-    }
+    package var tally: String { findings.tally }
 
     /// Such as "1.2 (34)".
     package var release: String? { releaseName(version: app.version, build: app.build) }
@@ -94,16 +102,6 @@ extension Report {
 
 extension Report.Limitation {
     var sentence: String { path.isEmpty ? reason : "\(path): \(reason)" }
-}
-
-extension Score {
-    var coverage: String { "\(assessed) of \(applicable) checks assessed" }
-
-    /// Such as "72 (C)" or "90 (A, provisional)".
-    var brief: String {
-        guard let overall, let grade else { return "no score" }
-        return "\(overall) (\(grade.rawValue)\(provisional ? ", provisional" : ""))"
-    }
 }
 
 extension MASVSGroup {

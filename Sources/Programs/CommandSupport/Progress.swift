@@ -19,7 +19,8 @@ struct Progress {
         let app = result.app
         if !showsBar || app.status == .error && !result.isDropped {
             let outcome = result.isDropped ? "skipped" : app.status.rawValue
-            let notes = [app.score.map { "score \($0)" }, result.isResumed ? "unchanged" : nil, app.error]
+            let score = app.securityScore.map { "security \($0)" } ?? app.score.map { "score \($0)" }
+            let notes = [score, result.isResumed ? "unchanged" : nil, app.error]
             clear()
             Console.tell(
                 "[\(done)/\(total)] \(app.input): " + ([outcome] + notes.compactMap { $0 }).joined(separator: ", "))

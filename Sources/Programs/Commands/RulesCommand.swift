@@ -48,7 +48,8 @@ struct RulesCommand: Command {
         let style = Console.style
         let severity = "Severity: \(rule.severity)" + (rule.isHardenedOnly ? ", in the hardened profile only" : "")
         let sections = [
-            ["\(rule.id): \(rule.title)", severity], ["Why it matters"] + style.wrap(rule.why, indent: 2),
+            ["\(rule.id): \(rule.title)", severity, "Category: \(rule.category)"],
+            ["Why it matters"] + style.wrap(rule.why, indent: 2),
             ["How to fix it"] + style.wrap(rule.remedy, indent: 2),
             ["Standards"] + style.wrap(rule.standards.all.joined(separator: ", "), indent: 2),
         ]
@@ -66,6 +67,7 @@ struct RulesCommand: Command {
         let standards = rule.standards
         return [
             "id": .string(rule.id), "title": .string(rule.title), "severity": .string(rule.severity.rawValue),
+            "category": .string(rule.category.rawValue), "controls": list(standards.controls),
             "profile": rule.isHardenedOnly ? "hardened" : "standard", "why": .string(rule.why),
             "remedy": .string(rule.remedy),
             "masvs": list(standards.masvs), "maswe": list(standards.maswe), "mastg": list(standards.mastg),

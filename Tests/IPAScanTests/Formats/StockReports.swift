@@ -62,7 +62,8 @@ enum StockReports {
     static func batch(of reports: [Report], text: String? = nil) -> Batch {
         var apps = reports.enumerated().map { index, report in
             var app = BatchSummary.App(input: text ?? "apps/\(index).ipa", status: index == 0 ? .failed : .passed)
-            (app.score, app.report) = (report.score.overall, "\(text ?? String(index)).json")
+            app.takeScores(from: report.score)
+            app.report = "\(text ?? String(index)).json"
             app.failures = index == 0 ? [text ?? "the score is too low"] : []
             return app
         }

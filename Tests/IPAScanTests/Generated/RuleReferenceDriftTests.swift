@@ -9,7 +9,8 @@ import Text
         `make docs` generates this page from the rules; `ipascan rules ID` prints the same for one rule.
 
         The severity is a default, which the context of a place can raise or lower. A rule marked *hardened* runs only
-        with `--profile hardened`. Each example says how an app differs from a minimal sound one. The tests compile
+        with `--profile hardened`. One marked *release* counts towards [release readiness](score.md), and all others
+        towards security. Each example says how an app differs from a minimal sound one. The tests compile
         and link every example, and check that the rule fires on it, or does not.
         """
 
@@ -24,7 +25,8 @@ import Text
     }
 
     private func severity(of rule: RuleDescription) -> String {
-        rule.severity.rawValue + (rule.isHardenedOnly ? ", hardened" : "")
+        rule.severity.rawValue + (rule.category == .release ? ", release" : "")
+            + (rule.isHardenedOnly ? ", hardened" : "")
     }
 
     private func prose(_ text: String) -> String {

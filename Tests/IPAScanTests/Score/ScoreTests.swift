@@ -6,8 +6,11 @@ import Testing
     private func finding(_ rule: Int, _ severity: Severity, owner: Owner = .app) -> Finding {
         var finding = Finding(rule: "rule-\(rule)", title: "", severity: severity, owner: owner)
         finding.masvs = [MASVSControl.all[rule].id]
+        finding.category = category(of: rule)
         return finding
     }
+
+    private func category(of rule: Int) -> RuleCategory { rule % 2 == 0 ? .security : .release }
 
     /// One rule for each control.
     private func scored(_ findings: [Finding], change: (inout Report) -> Void = { _ in }) -> Report {
@@ -17,8 +20,11 @@ import Testing
             let rule = "rule-\(index)"
             var check = Check(rule: rule, title: "", status: findings.contains { $0.rule == rule } ? .fail : .pass)
             check.masvs = [control.id]
+            check.category = category(of: index)
             return check
         }
+        report.score.security = Score.Part(provisional: false)
+        report.score.release = Score.Part(provisional: false)
         change(&report)
         report.rescore()
         return report
@@ -35,7 +41,8 @@ import Testing
     }
 
     private func numbers(_ report: Report) -> [Int] {
-        [report.score.overall ?? -1] + MASVSGroup.allCases.map { report.score.groups[$0.rawValue]?.score ?? -1 }
+        [report.score.overall, report.score.security?.score, report.score.release?.score].map { $0 ?? -1 }
+            + MASVSGroup.allCases.map { report.score.groups[$0.rawValue]?.score ?? -1 }
     }
 
     @Test func fixingAFindingNeverLowersAScoreOrTheGrade() throws {
@@ -46,6 +53,10 @@ import Testing
                 let after = scored(findings.indices.filter { $0 != index }.map { findings[$0] })
                 #expect(zip(numbers(after), numbers(before)).allSatisfy { $0 >= $1 }, "seed \(seed)")
                 #expect(try #require(after.score.grade) >= #require(before.score.grade), "seed \(seed)")
+                for part in [\Score.security, \.release] {
+                    let grades = try [before, after].map { try #require($0.score[keyPath: part]?.grade) }
+                    #expect(grades[1] >= grades[0], "seed \(seed)")
+                }
             }
         }
     }
@@ -55,6 +66,17 @@ import Testing
             let report = scored(randomFindings(seed: seed))
             #expect(report.score.overall == max(0, report.findings.reduce(100) { $0 - $1.cost }))
             #expect(scored(randomFindings(seed: seed).reversed()).score == report.score)
+        }
+    }
+
+    @Test func eachPartIsTheScoreOfItsOwnFindingsAlone() {
+        for seed in 0..<100 {
+            let findings = randomFindings(seed: seed)
+            let both = scored(findings).score
+            for (category, part) in [(RuleCategory.security, both.security), (.release, both.release)] {
+                let alone = scored(findings.filter { $0.category == category }).score
+                #expect(part?.score == alone.overall && part?.grade == alone.grade, "seed \(seed)")
+            }
         }
     }
 

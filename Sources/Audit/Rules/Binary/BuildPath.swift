@@ -4,6 +4,7 @@ import Secrets
 struct BuildPath: Rule {
     let description = RuleDescription(
         id: "binary.build-path", title: "The builder's home folder shows", severity: .info,
+        category: .release,
         why: "Paths from the build machine give away a user name and how the project is laid out.",
         remedy: """
             Use #fileID instead of #file and __FILE_NAME__ instead of __FILE__, or add -ffile-prefix-map and -file-prefix-map \

@@ -9,6 +9,7 @@ struct DebugBuild: Rule {
 
     let description = RuleDescription(
         id: "binary.debug-build", title: "This is a debug build", severity: .medium,
+        category: .release,
         why: """
             A debug build keeps its assertions, its names and whatever sits behind #if DEBUG, which often includes \
             ways around security checks.

@@ -4,6 +4,7 @@ import Text
 struct DebugSymbols: Rule {
     let description = RuleDescription(
         id: "binary.debug-symbols", title: "Debug symbols are shipped", severity: .low,
+        category: .release,
         why: """
             They name the app's source files, functions and variables, which makes it much easier to reverse \
             engineer.

@@ -28,7 +28,8 @@ struct InjectedLibrary: Rule {
             Do not ship this build. Rebuild from trusted source with an Xcode from Apple, and find out how the \
             library got in.
             """,
-        standards: Standards(.resilience2, .code3, maswe: 48, cwe: 506, risk: .supplyChain),
+        standards: Standards(.resilience2, .code3, maswe: 48, cwe: 506, risk: .supplyChain)
+            .deciding(only: .code3),
         triggering: [.declarations("void MSHookFunction(void *symbol, void *hook, void **original) {}")],
         nearMiss: [.code(#"puts("FridaGadget.dylib");"#)])
 

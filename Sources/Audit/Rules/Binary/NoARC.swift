@@ -3,12 +3,14 @@ import Facts
 struct NoARC: Rule {
     let description = RuleDescription(
         id: "binary.no-arc", title: "Objective-C code is built without ARC", severity: .low,
+        category: .release,
         why: "Counting references by hand is the usual source of use-after-free faults in Objective-C.",
         remedy: """
             Set Objective-C Automatic Reference Counting (CLANG_ENABLE_OBJC_ARC) to Yes, or ask the library's vendor \
             to.
             """,
-        standards: Standards(.code3, .code4, maswe: 45, mastg: 230, cwe: 416, risk: .binaryProtection),
+        standards: Standards(.code3, .code4, maswe: 45, mastg: 230, cwe: 416, risk: .binaryProtection)
+            .deciding(only: .code4),
         triggering: [
             .declarations(
                 "@interface Cart : NSObject @end\n@implementation Cart\n- (id)total { return [NSObject new]; }\n@end"),

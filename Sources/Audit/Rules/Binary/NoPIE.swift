@@ -9,7 +9,8 @@ struct NoPIE: Rule {
             Set Generate Position-Dependent Executable (LD_NO_PIE) to No, and remove -no_pie from Other Linker \
             Flags.
             """,
-        standards: Standards(.code3, .code4, maswe: 45, mastg: 228, cwe: 693, risk: .binaryProtection),
+        standards: Standards(.code3, .code4, maswe: 45, mastg: 228, cwe: 693, risk: .binaryProtection)
+            .deciding(only: .code4),
         triggering: [.headerFlag(name: "MH_PIE", bit: 0x200000, isSet: false)],
         nearMiss: [.linkerFlags("-pie")])
 

@@ -5,6 +5,7 @@ import Report
 struct NoRestrict: Rule {
     let description = RuleDescription(
         id: "binary.no-restrict", title: "The executable has no __RESTRICT segment", severity: .info,
+        category: .release,
         isHardenedOnly: true,
         why: """
             Some hardening baselines ask for it. iOS already ignores DYLD_ variables for release apps, and the \

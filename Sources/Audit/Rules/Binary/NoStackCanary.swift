@@ -3,6 +3,7 @@ import Facts
 struct NoStackCanary: Rule {
     let description = RuleDescription(
         id: "binary.no-stack-canary", title: "Buffer-handling code has no stack canary", severity: .low,
+        category: .release,
         why: """
             A canary stops the app when a buffer on the stack overflows, before the overwritten return address is \
             used.
@@ -11,7 +12,8 @@ struct NoStackCanary: Rule {
             Add -fstack-protector-strong to Other C Flags and remove -fno-stack-protector, or ask the library's \
             vendor to.
             """,
-        standards: Standards(.code3, .code4, maswe: 45, mastg: 229, cwe: 693, 121, risk: .binaryProtection),
+        standards: Standards(.code3, .code4, maswe: 45, mastg: 229, cwe: 693, 121, risk: .binaryProtection)
+            .deciding(only: .code4),
         triggering: [
             .code("char name[32]; snprintf(name, 32, \"%s\", input.UTF8String); puts(name);"),
             .compilerFlags("-fno-stack-protector"),

@@ -19,6 +19,7 @@ struct TestCode: Rule {
 
     let description = RuleDescription(
         id: "binary.test-code", title: "Test or inspection tools are shipped", severity: .medium,
+        category: .release,
         why: """
             These tools let whoever holds the device, or reaches it over the network, drive the app and read its \
             memory, files and traffic.

@@ -6,6 +6,7 @@ struct UnsafeRunPath: Rule {
 
     let description = RuleDescription(
         id: "binary.unsafe-rpath", title: "Libraries are sought outside the app", severity: .medium,
+        category: .release,
         why: """
             Wherever someone can write to that place, such as on a Mac or a jailbroken device, they can have the app \
             load their code.

@@ -8,7 +8,7 @@ struct IneffectiveATSKey: Rule {
             meant to have.
             """,
         remedy: "Correct the key's name, type or place in Info.plist, or remove it.",
-        standards: Standards(.network1, maswe: 26, cwe: 1188, risk: .misconfiguration),
+        standards: Standards(.network1, maswe: 26, cwe: 1188, risk: .misconfiguration).decidingNoControl,
         triggering: .ats(["NSExceptionDomains": ["api.shop.dev": ["NSIncludeSubdomains": true]]]),
         nearMiss: .ats(["NSExceptionDomains": ["api.shop.dev": ["NSIncludesSubdomains": true]]]))
 

@@ -8,7 +8,7 @@ struct NoBackupPin: Rule {
             updated.
             """,
         remedy: "Add the hash of a spare key, or of a second certificate authority, to the same array.",
-        standards: Standards(.network2, maswe: 28, cwe: 295, risk: .communication),
+        standards: Standards(.network2, maswe: 28, cwe: 295, risk: .communication).decidingNoControl,
         triggering: .ats([
             "NSPinnedDomains": [
                 "api.shop.dev": [

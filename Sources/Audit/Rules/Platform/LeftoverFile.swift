@@ -12,6 +12,7 @@ struct LeftoverFile: Rule {
 
     let description = RuleDescription(
         id: "bundle.leftover-file", title: "Development files are shipped", severity: .low,
+        category: .release,
         why: """
             Source, build settings and data that were never meant for users show how the app works, and often hold \
             credentials.

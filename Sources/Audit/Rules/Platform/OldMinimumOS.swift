@@ -12,6 +12,7 @@ struct OldMinimumOS: Rule {
 
     let description = RuleDescription(
         id: "platform.old-minimum-os", title: "The app runs on iOS versions that get no security fixes", severity: .low,
+        category: .release,
         why: "On such a device, known attacks defeat the sandbox and the keychain on which the app relies.",
         remedy: "Raise Minimum Deployments in the target's General settings.",
         standards: Standards(.code1, maswe: 41, cwe: 1104, risk: .misconfiguration),

@@ -22,6 +22,7 @@ struct InvalidManifest: Rule {
 
     let description = RuleDescription(
         id: "privacy.invalid-manifest", title: "A privacy manifest is not valid", severity: .medium,
+        category: .release,
         why: """
             App Store Connect refuses a manifest with a wrong key, category or reason. Xcode leaves a data type that it \
             does not know out of the privacy report.

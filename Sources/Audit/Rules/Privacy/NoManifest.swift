@@ -6,6 +6,7 @@ import Text
 struct NoManifest: Rule {
     let description = RuleDescription(
         id: "privacy.no-manifest", title: "The app has no privacy manifest of its own", severity: .info,
+        category: .release,
         why: """
             That is in order only if the app's own code collects no data and uses no required-reason API. Otherwise \
             Xcode's privacy report leaves the app itself out.

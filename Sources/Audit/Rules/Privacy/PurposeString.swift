@@ -16,6 +16,7 @@ struct PurposeString: Rule {
 
     let description = RuleDescription(
         id: "privacy.purpose-string", title: "A permission has no real purpose string", severity: .medium,
+        category: .release,
         why: """
             Users decide on a permission by this text. Without it iOS ends the app or ignores the request, and App Store \
             Connect reports ITMS-90683, even for SDK code that never runs.

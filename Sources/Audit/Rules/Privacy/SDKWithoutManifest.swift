@@ -9,6 +9,7 @@ struct SDKWithoutManifest: Rule {
 
     let description = RuleDescription(
         id: "privacy.sdk-without-manifest", title: "An SDK on Apple's list has no privacy manifest", severity: .medium,
+        category: .release,
         why: """
             What this SDK collects is missing from the app's privacy report, and App Store Connect refuses a new app, or \
             an update that adds the SDK, without its manifest (ITMS-91061).

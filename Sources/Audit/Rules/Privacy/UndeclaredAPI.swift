@@ -10,6 +10,7 @@ struct UndeclaredAPI: Rule {
 
     let description = RuleDescription(
         id: "privacy.undeclared-api", title: "A required-reason API is not declared", severity: .medium,
+        category: .release,
         why: """
             These APIs can be used to fingerprint a device, so Apple wants a reason for each in the privacy manifest of \
             the bundle that uses it, and refuses the upload without one (ITMS-91053).

@@ -7,6 +7,7 @@ struct UnusedPermission: Rule {
 
     let description = RuleDescription(
         id: "privacy.unused-permission", title: "A permission is declared but never used", severity: .low,
+        category: .release,
         why: """
             Reviewers and users read the purpose strings as what the app does, and any code that is added later can ask \
             for this access unnoticed.

@@ -4,6 +4,7 @@ import Report
 struct Debuggable: Rule {
     let description = RuleDescription(
         id: "signing.debuggable", title: "A debugger can attach", severity: .high,
+        category: .release,
         why: """
             With get-task-allow, anyone who has the device and a Mac can read the app's memory and change what it \
             does, without a jailbreak.

@@ -8,6 +8,7 @@ struct DevelopmentProfile: Rule {
 
     let description = RuleDescription(
         id: "signing.development-profile", title: "The app is signed for development", severity: .medium,
+        category: .release,
         why: """
             A development profile lists the team's test devices, allows debugging, and points push and App Attest at \
             Apple's sandboxes.
@@ -16,7 +17,7 @@ struct DevelopmentProfile: Rule {
             In the Organizer, choose Distribute App with a distribution method, or set method in ExportOptions.plist \
             to one.
             """,
-        standards: Standards(.resilience4, maswe: 63, cwe: 489, risk: .misconfiguration),
+        standards: Standards(.resilience4, maswe: 63, cwe: 489, risk: .misconfiguration).decidingNoControl,
         triggering: [.profile(["Entitlements": ["get-task-allow": true], "ProvisionedDevices": ["00008030-0011"]])],
         nearMiss: [.profile(["Entitlements": ["get-task-allow": false], "ProvisionedDevices": ["00008030-0011"]])])
 

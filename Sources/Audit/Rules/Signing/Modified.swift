@@ -22,6 +22,7 @@ struct Modified: Rule {
 
     let description = RuleDescription(
         id: "signing.modified", title: "The app was changed after it was signed", severity: .high,
+        category: .release,
         why: """
             These files are not what the signer vouched for. Either a build step ran after signing, and iOS will refuse \
             the app, or someone has tampered with it.
@@ -30,7 +31,7 @@ struct Modified: Rule {
             Export the app again from a trusted build. Move any script that edits the bundle to before the Code Sign \
             step, or sign again after it.
             """,
-        standards: Standards(.resilience2, maswe: 57, cwe: 354, risk: .binaryProtection),
+        standards: Standards(.resilience2, maswe: 57, cwe: 354, risk: .binaryProtection).decidingNoControl,
         triggering: sealedFramework(holding: "Changed"),
         nearMiss: sealedFramework(holding: "Welcome"))
 

@@ -7,6 +7,7 @@ struct OldSignatureFormat: Rule {
 
     let description = RuleDescription(
         id: "signing.old-format", title: "The signature has an old format", severity: .low,
+        category: .release,
         why: "Older formats bind less of the app, some with SHA-1 alone, and iOS 15 and later refuse to launch them.",
         remedy: "Sign or export the app again with a current Xcode.",
         standards: Standards(.resilience2, maswe: 56, mastg: 220, cwe: 347, risk: .binaryProtection),

@@ -7,12 +7,13 @@ struct ProfileExpired: Rule {
 
     let description = RuleDescription(
         id: "signing.profile-expired", title: "The provisioning profile has expired or soon will", severity: .medium,
+        category: .release,
         why: """
             Once it ends, the build can no longer be installed or uploaded, and copies that did not come from the \
             App Store stop launching.
             """,
         remedy: "Renew the profile in your developer account and export the app again.",
-        standards: Standards(.resilience2, maswe: 56, cwe: 672, risk: .misconfiguration),
+        standards: Standards(.resilience2, maswe: 56, cwe: 672, risk: .misconfiguration).decidingNoControl,
         triggering: [.profile(["ExpirationDate": .date(Timestamp(secondsSince1970: 1_577_836_800))])],
         nearMiss: [.profile(["ExpirationDate": .date(Timestamp(secondsSince1970: 4_102_444_800))])])
 

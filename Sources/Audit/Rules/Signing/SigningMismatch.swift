@@ -7,6 +7,7 @@ import Signing
 struct SigningMismatch: Rule {
     let description = RuleDescription(
         id: "signing.mismatch", title: "The signatures, entitlements and profile disagree", severity: .medium,
+        category: .release,
         why: """
             iOS refuses to install or load code whose team, entitlements and profile do not agree. It is the usual \
             trace of an app that was signed again by hand, or by someone else.
@@ -15,7 +16,7 @@ struct SigningMismatch: Rule {
             Export the app again from Xcode, with Embed & Sign for each framework and a profile that has every \
             capability that the target uses.
             """,
-        standards: Standards(.resilience2, maswe: 56, cwe: 347, risk: .misconfiguration),
+        standards: Standards(.resilience2, maswe: 56, cwe: 347, risk: .misconfiguration).decidingNoControl,
         triggering: [
             .entitlements(["keychain-access-groups": ["OTHERTEAM1.shared"]]),
             .profile(["Entitlements": ["keychain-access-groups": ["TEAM123456.*"]]]),

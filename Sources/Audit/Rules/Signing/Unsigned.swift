@@ -3,12 +3,13 @@ import Facts
 struct Unsigned: Rule {
     let description = RuleDescription(
         id: "signing.unsigned", title: "The app is not signed", severity: .low,
+        category: .release,
         why: """
             This is not the build that users will get, and its entitlements, which are part of the signature, cannot \
             be checked.
             """,
         remedy: "Scan the IPA that you export for distribution.",
-        standards: Standards(.resilience2, maswe: 56, cwe: 353, risk: .misconfiguration),
+        standards: Standards(.resilience2, maswe: 56, cwe: 353, risk: .misconfiguration).decidingNoControl,
         triggering: [.unsigned],
         nearMiss: [.entitlements(["application-identifier": "TEAM123456.dev.shop"])])
 

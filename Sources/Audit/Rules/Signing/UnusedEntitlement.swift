@@ -22,6 +22,7 @@ struct UnusedEntitlement: Rule {
 
     let description = RuleDescription(
         id: "entitlement.unused", title: "An entitlement has no matching code", severity: .low,
+        category: .release,
         why: "A capability that the app does not use only widens what injected or compromised code can reach.",
         remedy:
             "Remove the capability under Signing & Capabilities, unless the code reaches its API by name at run time.",

@@ -8,6 +8,7 @@ struct WildcardEntitlement: Rule {
 
     let description = RuleDescription(
         id: "entitlement.wildcard", title: "An entitlement holds a wildcard", severity: .low,
+        category: .release,
         why: """
             A wildcard shares keychain items with every app of the team, or trusts every subdomain, including any \
             that someone else takes over.

@@ -7,10 +7,11 @@ struct WildcardProfile: Rule {
 
     let description = RuleDescription(
         id: "signing.wildcard-profile", title: "The profile is for any app of the team", severity: .info,
+        category: .release,
         why:
             "Whoever has this profile and its certificate's key can sign other apps with it, under any of the team's ids.",
         remedy: "Register an explicit App ID, and sign release builds with a profile for it.",
-        standards: Standards(.resilience2, cwe: 269, risk: .misconfiguration),
+        standards: Standards(.resilience2, cwe: 269, risk: .misconfiguration).decidingNoControl,
         triggering: [.profile(["Entitlements": ["application-identifier": "TEAM123456.*"]])],
         nearMiss: [.profile(["Entitlements": ["application-identifier": "TEAM123456.dev.shop"]])])
 

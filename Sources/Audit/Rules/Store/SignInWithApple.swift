@@ -9,12 +9,13 @@ struct SignInWithApple: Rule {
 
     let description = RuleDescription(
         id: "store.sign-in-with-apple", title: "Social sign-in without Sign in with Apple", severity: .info,
+        category: .release,
         why: """
             App Review guideline 4.8 asks an app that signs users in through a social service to offer an equally \
             private alternative. The SDK may also be there for something else, such as sharing.
             """,
         remedy: "Add the Sign in with Apple capability, or be ready to show App Review which exemption applies.",
-        standards: Standards(.privacy4, cwe: 359, risk: .privacy),
+        standards: Standards(.privacy4, cwe: 359, risk: .privacy).decidingNoControl,
         triggering: [googleSignIn],
         nearMiss: [googleSignIn, .entitlements(["com.apple.developer.applesignin": ["Default"]])])
 

@@ -14,12 +14,13 @@ struct UploadRejection: Rule {
 
     let description = RuleDescription(
         id: "store.upload-rejection", title: "App Store Connect would refuse this build", severity: .low,
+        category: .release,
         why: "Each of these stops an upload, and so delays a release, or a security fix, until a new build is made.",
         remedy: """
             Fix the cause that each place names. Most come from an old Xcode, or from a framework that was built for \
             the simulator or embedded in the wrong target: only the app should use Embed & Sign.
             """,
-        standards: Standards(.code1, cwe: 710, risk: .misconfiguration),
+        standards: Standards(.code1, cwe: 710, risk: .misconfiguration).decidingNoControl,
         triggering: [.extensionInfo(["CFBundleIdentifier": "dev.shop"])],
         nearMiss: [.extensionInfo(["CFBundleIdentifier": "dev.shop.extra"])])
 

@@ -40,7 +40,7 @@ struct DiffPage {
     }
 
     @MarkupBuilder private func side(_ side: ReleaseDiff.Side) -> Markup {
-        Markup.verdict(side.score)
+        Markup.verdict(diff.comparableScore(of: side))
         Markup.note([side.input.name, side.bundleId, "\(side.profile) profile"].joinedIfPresent(by: " · "))
     }
 
@@ -71,7 +71,7 @@ struct DiffPage {
             Markup.note("The new report lacks these, but could not have shown them. They may still be there.")
         }
         Tag.div("findings") {
-            for (index, card) in FindingCard.all(findings, prefix: "\(fate)").enumerated() {
+            for (index, card) in FindingCard.all(findings.securityFirst, prefix: "\(fate)").enumerated() {
                 card.markup(isOpen: index < 3 && fate == .new)
             }
         }

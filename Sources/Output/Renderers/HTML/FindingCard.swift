@@ -26,6 +26,7 @@ struct FindingCard {
             .set(.id, anchor), isOpen ? .open : nil, .data("severity", finding.severity.rawValue),
             .data("group", groups.joined(separator: " ")), .data("owner", finding.owner.rawValue),
             .data("confidence", finding.confidence.rawValue),
+            .data("category", (finding.category ?? .security).rawValue),
         ]
         return Tag.details("finding", with: attributes) {
             heading
@@ -46,7 +47,8 @@ struct FindingCard {
     private var heading: Markup {
         let newCount = finding.evidence.count { $0.new == true }
         let notes = [
-            finding.attribution, finding.confidence == .certain ? nil : "confidence: \(finding.confidence)",
+            finding.category == .release ? "release" : nil, finding.attribution,
+            finding.confidence == .certain ? nil : "confidence: \(finding.confidence)",
             finding.evidence.count.counting("place"),
         ]
         return Tag.summary {

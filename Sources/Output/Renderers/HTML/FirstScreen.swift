@@ -14,9 +14,9 @@ struct FirstScreen {
     @MarkupBuilder var markup: Markup {
         if let cause = report.incompleteness {
             Markup.banner(.bad, "This scan is incomplete, so there is no grade.", cause)
-        } else if report.score.provisional {
+        } else if report.score.headline.provisional {
             Markup.banner(
-                .warning, "The grade is provisional.", "Some code could not be read, and may hold more faults.")
+                .warning, "The grade is provisional.", "Some code was not analysed, and may hold more faults.")
         }
         Tag.header {
             icon
@@ -56,35 +56,51 @@ struct FirstScreen {
                 for fact in facts.compactMap({ $0 }) { Tag.li { fact.shortened(to: 160) } }
             }
             Tag.p("tally") {
-                for severity in Severity.allCases.reversed() {
-                    let count = report.findings.count { $0.severity == severity }
-                    if count > 0 { Markup.badge(severity, count: count) }
-                }
-                if report.findings.isEmpty { "No findings " }
+                if report.score.security != nil { Tag.span("note") { "Security" } }
+                badges(for: report.findings.ofSecurity)
                 if !report.suppressed.isEmpty {
                     Tag.a(with: [.link(toAnchor: "accepted")]) { "\(report.suppressed.count) accepted" }
+                }
+            }
+            if !report.findings.ofRelease.isEmpty {
+                Tag.p("tally") {
+                    Tag.span("note") { "Release" }
+                    badges(for: report.findings.ofRelease)
                 }
             }
         }
     }
 
+    @MarkupBuilder private func badges(for findings: [Finding]) -> Markup {
+        for severity in Severity.allCases.reversed() {
+            let count = findings.count { $0.severity == severity }
+            if count > 0 { Markup.badge(severity, count: count) }
+        }
+        if findings.isEmpty { "No findings " }
+    }
+
     private var chart: Markup {
-        let groups = report.shownScore.groups
+        let score = report.shownScore
         let columns: [Column] = [.narrow("Group"), Column("", "wide"), .number("Score"), .number("Assessed")]
         return Table(label: "Score by MASVS group", columns: columns, layout: .grid).rows(MASVSGroup.allCases) { name in
-            let group = groups[name.rawValue]
+            let group = score.groups[name.rawValue]
             name.title
-            Markup.bar(percent: group?.score, tone: Tone(score: group?.score))
+            Markup {
+                Markup.bar(percent: group?.shownPercent, tone: Tone(name, of: score))
+                score.caveat(about: name).map(Markup.note)
+            }
             group?.score.map { score in Tag.b { String(score) } } ?? Tag.span("note") { "none" }
             Tag.span("note") { "\(group?.assessed ?? 0) of \(group?.applicable ?? 0)" }
         }
     }
 
-    /// A rule's findings share one remedy, so their costs are added.
+    /// A rule's findings share one remedy, so their costs are added. Security comes before release readiness.
     private var costliestRules: [(card: FindingCard, points: Int)] {
         let points = Dictionary(cards.map { ($0.finding.rule, min(max($0.finding.cost, 0), 100)) }, uniquingKeysWith: +)
-        return cards.uniqued(by: \.finding.rule).map { (card: $0, points: points[$0.finding.rule] ?? 0) }
+        let rules = cards.uniqued(by: \.finding.rule).map { (card: $0, points: points[$0.finding.rule] ?? 0) }
             .filter { $0.points > 0 }.sorted { $0.points > $1.points }
+        return rules.filter { $0.card.finding.category != .release }
+            + rules.filter { $0.card.finding.category == .release }
     }
 
     @MarkupBuilder private var fixes: Markup {
@@ -96,7 +112,7 @@ struct FirstScreen {
                 for (card, points) in rules.prefix(Self.mostFixes) {
                     Tag.li {
                         card.link
-                        Tag.span("cost") { "costs " + points.counting("point") }
+                        Tag.span("cost") { "costs " + points.counting(card.finding.pointName) }
                         Markup.note(card.finding.remedy)
                     }
                 }

@@ -34,19 +34,23 @@ struct IndexPage {
 
     @MarkupBuilder private var apps: Markup {
         let columns: [Column] =
-            [Column("App", "app"), .narrow("Gate"), .number("Score"), .number("Assessed")]
+            [
+                Column("App", "app"), .narrow("Gate"), .number(overview.scoreTitle), .number("Release"),
+                .number("Assessed"),
+            ]
             + BatchOverview.severities.map { .number($0.rawValue.capitalizedFirst) }
             + MASVSGroup.allCases.map { Column($0.title, "heat") }
         Table(label: "Apps", columns: columns, layout: .sortable, mostRows: .max).rows(overview.rows) { row in
             name(of: row)
             Markup.mark(tone(of: row.app.status), word(for: row.app.status))
-            score(of: row)
+            score(row.points, row.score?.headline)
+            score(row.releasePoints, row.score?.release)
             coverage(of: row)
             for severity in BatchOverview.severities { count(row.count(of: severity)) }
-            for group in MASVSGroup.allCases { heat(row.score?.groups[group.rawValue]) }
+            for group in MASVSGroup.allCases { heat(group, of: row.score) }
         }
         Markup.note(
-            "Each group shows its score over the checks assessed. ? means no score; * marks a provisional grade. Without a gate, every app that was read passes."
+            "Each group shows its score over the checks assessed, without colour where they say little. ? means no score; * marks a provisional grade. Without a gate, every app that was read passes."
         )
     }
 
@@ -61,12 +65,10 @@ struct IndexPage {
         for remark in row.remarks { Tag.p("remark") { remark.shortened(to: 300) } }
     }
 
-    private func score(of row: BatchOverview.Row) -> Markup {
-        Tag.span(with: [sortKey(row.overall)]) {
-            row.overall.map { "\($0) " }
-            Tag.span("grade small \(Tone(row.score?.grade).rawValue)") {
-                (row.score?.grade?.rawValue ?? "?") + (row.score?.provisional == true && row.overall != nil ? "*" : "")
-            }
+    private func score(_ points: Int?, _ part: Score.Part?) -> Markup {
+        Tag.span(with: [sortKey(points)]) {
+            points.map { "\($0) " }
+            Tag.span("grade small \(Tone(part?.grade).rawValue)") { part?.mark ?? "?" }
         }
     }
 
@@ -78,8 +80,9 @@ struct IndexPage {
         Tag.span(count == 0 ? "note" : nil, with: [sortKey(count)]) { count.map(String.init) }
     }
 
-    private func heat(_ group: Score.Group?) -> Markup {
-        Tag.div("tile " + Tone(score: group?.score).rawValue, with: [sortKey(group?.score)]) {
+    private func heat(_ name: MASVSGroup, of score: Score?) -> Markup {
+        let group = score?.groups[name.rawValue]
+        return Tag.div("tile " + Tone(name, of: score).rawValue, with: [sortKey(group?.score)]) {
             Tag.b { group?.score.map(String.init) ?? "?" }
             Tag.span { group.map { "\($0.assessed)/\($0.applicable)" } }
         }

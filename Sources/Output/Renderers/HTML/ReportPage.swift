@@ -8,7 +8,7 @@ struct ReportPage {
 
     init(_ report: Report) {
         self.report = report
-        cards = FindingCard.all(report.findings, prefix: "finding")
+        cards = FindingCard.all(report.findings.securityFirst, prefix: "finding")
     }
 
     var text: String {
@@ -32,7 +32,7 @@ struct ReportPage {
             Tag.div("findings", with: [.set(.id, "finding_list")]) {
                 for (index, card) in cards.enumerated() {
                     card.markup(
-                        isOpen: index < 3,
+                        isOpen: index < 3 && card.finding.severity > .info,
                         policyEntry: PolicyEntry(finding: card.finding, asOf: report.asOf).yaml)
                 }
             }
@@ -61,6 +61,7 @@ struct ReportPage {
             menu("group", groups.map(\.rawValue))
             menu("owner", owners.map(\.rawValue))
             menu("confidence", confidences.map(\.rawValue))
+            if report.score.security != nil { menu("category", RuleCategory.allCases.map(\.rawValue)) }
             Tag.button(with: [.set(.type, "button")]) { "Expand all" }
             Tag.p("note", with: [.set(.role, "status")])
         }

@@ -34,7 +34,7 @@ struct StandardsSections {
             Markup.code(control.id)
             control.goal
             Markup.status(report.score.controls[control.id] ?? .notAssessed)
-            links { $0.masvs.contains(control.id) }
+            links { $0.decidedControls.contains(control.id) }
             Tag.label("todo") {
                 Tag.input(with: [.set(.type, "checkbox")])
                 control.leftToTest
@@ -47,12 +47,22 @@ struct StandardsSections {
         Table(label: "Mobile Top 10", columns: [Column("Risk", "third"), "Findings"]).rows(MobileRisk.allCases) {
             risk in
             "\(risk.id): \(risk.topic)"
-            links { $0.mobileTop10.contains(risk.id) } ?? Tag.span("note") { report.absence(of: "fault") }
+            result(for: risk)
         }
     }
 
+    @MarkupBuilder private func result(for risk: MobileRisk) -> Markup {
+        let findings = links { $0.mobileTop10.contains(risk.id) }
+        // A report of version 0.1 does not say which risk a check leaves open.
+        let unassessed = gap { $0.mobileTop10?.contains(risk.id) ?? true }
+        findings
+        unassessed
+        if findings == nil, unassessed == nil { Tag.span("note") { report.absence(of: "fault") } }
+    }
+
     @MarkupBuilder private var regulations: Markup {
-        let clauses = Set(report.findings.flatMap(\.regulations)).sorted()
+        let clauses = Set(report.findings.flatMap(\.regulations) + report.checks.flatMap { $0.regulations ?? [] })
+            .sorted()
         let uncited = Self.regulations.filter { name in !clauses.contains { $0.begins(with: name) } }
         let ordered =
             Self.regulations.flatMap { name in clauses.filter { $0.begins(with: name) } }
@@ -61,9 +71,20 @@ struct StandardsSections {
         Table(label: "Regulations", columns: [Column("Clause", "third"), "Findings that bear on it"]).rows(ordered) {
             clause in
             clause
-            links { $0.regulations.contains(clause) }
+            Markup {
+                links { $0.regulations.contains(clause) }
+                gap { $0.regulations?.contains(clause) == true }
+            }
         }
-        if !uncited.isEmpty { Markup.note("No finding is mapped to \(uncited.joined(separator: ", ")).") }
+        if !uncited.isEmpty {
+            Markup.note(report.absence(of: "fault that bears on " + uncited.joined(separator: ", ")))
+        }
+    }
+
+    /// How many of the rules that could have found something were not assessed.
+    private func gap(where isRelevant: (Check) -> Bool) -> Markup? {
+        let rules = Set(report.checks.filter { $0.status == .notAssessed && isRelevant($0) }.map(\.rule))
+        return rules.isEmpty ? nil : Tag.p { Markup.mark(.unknown, rules.count.counting("rule") + " not assessed") }
     }
 
     @MarkupBuilder private var checks: Markup {

@@ -9,6 +9,12 @@ enum Tone: String {
         self = score.map { $0 >= 80 ? .good : $0 >= 50 ? .warning : .bad } ?? .unknown
     }
 
+    /// A group that was barely assessed is not shown as good.
+    init(_ group: MASVSGroup, of score: Score?) {
+        self.init(score: score?.groups[group.rawValue]?.score)
+        if self == .good, score?.caveat(about: group) != nil { self = .unknown }
+    }
+
     init(_ grade: Score.Grade?) {
         self = grade.map { $0 >= .b ? .good : $0 >= .d ? .warning : .bad } ?? .unknown
     }
@@ -94,19 +100,32 @@ extension Markup {
         count > 0 ? note("The JSON report has \(count.counting("more " + noun)).") : nil
     }
 
-    /// The grade, with the score and its coverage.
+    /// The grade, with the score and its coverage, and release readiness beside it.
     static func verdict(_ score: Score) -> Markup {
-        Tag.div("verdict") {
-            Tag.div("grade \(Tone(score.grade).rawValue)\(score.provisional ? " provisional" : "")") {
-                score.grade?.rawValue ?? "?"
+        let headline = score.headline
+        return Tag.div("verdict") {
+            Tag.div("grade \(Tone(headline.grade).rawValue)\(headline.provisional ? " provisional" : "")") {
+                headline.grade?.rawValue ?? "?"
             }
             Tag.div {
+                if score.security != nil { Tag.h4 { score.headlineTitle } }
                 Tag.p("score") {
-                    Tag.b { score.overall.map(String.init) ?? "No grade" }
-                    if score.overall != nil { " of 100" }
+                    Tag.b { headline.score.map(String.init) ?? "No grade" }
+                    if headline.score != nil { " of 100" }
                 }
-                if score.provisional, score.grade != nil { Tag.p { mark(.warning, "Provisional") } }
+                if headline.provisional, headline.grade != nil { Tag.p { mark(.warning, "Provisional") } }
                 note(score.coverage)
+            }
+            if let release = score.release, let points = release.score {
+                Tag.div("readiness") {
+                    Tag.h4 { Score.releaseTitle }
+                    Tag.p("score") {
+                        Tag.b { String(points) }
+                        " "
+                        Tag.span("badge " + Tone(release.grade).rawValue) { release.mark }
+                    }
+                    score.overall.map { note("\($0) overall") }
+                }
             }
         }
     }

@@ -82,7 +82,7 @@ struct Markdown {
         let notes = [
             code(finding.rule), finding.attribution.map { code($0) },
             finding.confidence == .certain ? nil : "confidence: \(finding.confidence)",
-            finding.cost > 0 ? "costs \(finding.cost.counting("point"))" : nil,
+            finding.cost > 0 ? "costs \(finding.cost.counting(finding.pointName))" : nil,
         ]
         let title = "**\(finding.severity.rawValue.capitalizedFirst)**: \(prose(finding.title, limit: 200))"
         let rest = finding.evidence.count - places

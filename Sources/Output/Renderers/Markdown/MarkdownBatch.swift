@@ -12,7 +12,7 @@ struct MarkdownBatch {
             overview.rows.filter { $0.app.status == status }.map(cells)
         }
         let severities = BatchOverview.severities.map(\.rawValue.capitalizedFirst)
-        page.block(Markdown.table(["Input", "Status", "Score", "Assessed"] + severities, rows))
+        page.block(Markdown.table(["Input", "Status", overview.scoreTitle, "Release", "Assessed"] + severities, rows))
         let commonest = overview.commonest.prefix(10).map {
             [Markdown.prose($0.title, limit: 200), Markdown.code($0.rule), $0.severity.rawValue, String($0.appCount)]
         }
@@ -23,10 +23,11 @@ struct MarkdownBatch {
     private func cells(for row: BatchOverview.Row) -> [String] {
         let status = row.app.status == .passed ? "passed" : "**\(row.app.status)**"
         let remarks = Markdown.prose(row.remarks.joined(separator: "; "), limit: 200)
-        return [
-            Markdown.code(row.app.input), [status, remarks].joinedIfPresent(by: ": "),
-            row.score?.brief ?? row.overall.map(String.init) ?? "no score",
-            row.score.map { "\($0.assessed)/\($0.applicable)" } ?? "",
-        ] + BatchOverview.severities.map { row.count(of: $0).map(String.init) ?? "" }
+        let security = row.score?.headline.brief ?? row.points?.description ?? "no score"
+        let release = row.score?.release?.brief ?? row.releasePoints?.description ?? ""
+        let coverage = row.score.map { "\($0.assessed)/\($0.applicable)" } ?? ""
+        let counts = BatchOverview.severities.map { row.count(of: $0)?.description ?? "" }
+        let outcome = [status, remarks].joinedIfPresent(by: ": ")
+        return [Markdown.code(row.app.input), outcome, security, release, coverage] + counts
     }
 }

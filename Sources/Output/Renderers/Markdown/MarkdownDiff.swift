@@ -11,12 +11,14 @@ struct MarkdownDiff {
         page.block(["## ipascan: \(Markdown.code(diff.old.title)) → \(Markdown.code(diff.new.title))"])
         for caveat in diff.caveats { page.block(["> " + Markdown.prose(caveat)]) }
         page.block(["**\(diff.tally).** Unpacked size: \(diff.sizeChange)."])
-        let sides = [("Old", diff.old.score), ("New", diff.new.score)]
-        page.block(Markdown.table(["Release", "Score", "Coverage"], sides.map { [$0, $1.brief, $1.coverage] }))
+        let scores = diff.scores.map { [$0.title, $0.old, $0.new] }
+        let coverage = ["Coverage", diff.old.score.coverage, diff.new.score.coverage]
+        page.block(Markdown.table(["", "Old", "New"], scores + [coverage]))
         for (fate, findings) in diff.findingLists {
             let isNew = fate == .new
             page.section(
-                fate.rawValue, findings.flatMap { Markdown.finding($0, places: isNew ? 3 : 1, showsRemedy: isNew) })
+                fate.rawValue,
+                findings.securityFirst.flatMap { Markdown.finding($0, places: isNew ? 3 : 1, showsRemedy: isNew) })
         }
         for topic in ReleaseDiff.Topic.allCases {
             let changes = diff.changes.filter { $0.topic == topic }.map { change in

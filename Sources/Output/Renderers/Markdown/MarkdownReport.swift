@@ -11,7 +11,8 @@ struct MarkdownReport {
         page.block([verdict])
         page.block(groups)
         page.section("Not checked", gaps)
-        page.section("Findings", report.findings.flatMap(lines))
+        page.section("Findings", report.findings.ofSecurity.flatMap(lines))
+        page.section(Score.releaseTitle, report.findings.ofRelease.flatMap(lines))
         let accepted = report.suppressed.map {
             "Rule \(Markdown.code($0.rule)), \($0.evidence.count.counting("place")): \(Markdown.prose($0.acceptance))"
         }
@@ -25,19 +26,25 @@ struct MarkdownReport {
         if let cause = report.incompleteness {
             return "**Incomplete scan, so no score:** \(Markdown.prose(cause)). \(summary)"
         }
-        guard let overall = score.overall, let grade = score.grade else { return "**No score.** " + summary }
-        let caution = score.provisional ? " (provisional: some code could not be read)" : ""
-        return "**Score \(overall), grade \(grade.rawValue)\(caution).** \(summary)"
+        guard let overall = score.overall else { return "**No score.** " + summary }
+        let headline = "**\(score.headline.verdict(titled: score.headlineTitle)).**"
+        guard let release = score.release else { return headline + " " + summary }
+        return [
+            headline, report.findings.ofSecurity.tally.capitalizedFirst + ".",
+            "\(release.verdict(titled: Score.releaseTitle)): \(report.findings.ofRelease.tally).",
+            "Overall score \(overall); \(score.coverage).",
+        ].joined(separator: " ")
     }
 
     private var groups: [String] {
-        let groups = MASVSGroup.allCases.map { report.shownScore.groups[$0.rawValue] }
+        let score = report.shownScore
+        let groups = MASVSGroup.allCases.map { score.groups[$0.rawValue] }
+        let coverage = zip(MASVSGroup.allCases, groups).map { name, group in
+            ["\(group?.assessed ?? 0)/\(group?.applicable ?? 0)", score.caveat(about: name)].joinedIfPresent(by: ", ")
+        }
         return Markdown.table(
             ["MASVS"] + MASVSGroup.allCases.map(\.title),
-            [
-                ["Score"] + groups.map { $0?.score.map(String.init) ?? "none" },
-                ["Assessed"] + groups.map { "\($0?.assessed ?? 0)/\($0?.applicable ?? 0)" },
-            ])
+            [["Score"] + groups.map { $0?.score.map(String.init) ?? "none" }, ["Assessed"] + coverage])
     }
 
     private var gaps: [String] {

@@ -43,11 +43,15 @@ struct JUnitSuites: PipelineDocument {
     }
 
     private static func properties(of report: Report) -> [Element] {
-        let values: KeyValuePairs = [
-            "app": report.title, "score": report.shownScore.brief, "coverage": report.score.coverage,
+        let values: KeyValuePairs<String, String?> = [
+            "app": report.title, "score": report.shownScore.overallBrief, "coverage": report.score.coverage,
+            "security_score": report.shownScore.security?.brief, "release_score": report.shownScore.release?.brief,
             "profile": report.profile.rawValue, "as_of": report.asOf.description, "sha256": report.input.sha256,
         ]
-        return [Element("properties", children: values.map { Element("property", ["name": $0, "value": $1.inert]) })]
+        let properties = values.compactMap { name, value in
+            value.map { Element("property", ["name": name, "value": $0.inert]) }
+        }
+        return [Element("properties", children: properties)]
     }
 
     private static func reading(of app: ScannedApp) -> Element? {

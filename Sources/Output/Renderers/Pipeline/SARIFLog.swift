@@ -130,6 +130,7 @@ struct SARIFLog: PipelineDocument {
             "properties": [
                 "severity": .string(finding.severity.rawValue), "confidence": .string(finding.confidence.rawValue),
                 "owner": .string(finding.owner.rawValue), "component": finding.component.map { .text($0) },
+                "category": finding.category.map { .string($0.rawValue) },
             ],
         ]
     }

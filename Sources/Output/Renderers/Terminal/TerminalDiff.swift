@@ -17,7 +17,7 @@ struct TerminalDiff {
     private var findings: [[String]] {
         diff.findingLists.map { fate, findings in
             [style.paint("\(fate.rawValue): \(findings.placeCount.counting("place"))", .bold)]
-                + findings.flatMap {
+                + findings.securityFirst.flatMap {
                     TerminalFinding(finding: $0, style: style, showsRemedy: fate == .new).lines
                 }
         }
@@ -38,10 +38,12 @@ struct TerminalDiff {
 
     private var verdict: [String] {
         let (old, new) = (diff.old.score, diff.new.score)
-        return [
+        let scores = diff.scores.map { "\($0.title): \($0.old) → \($0.new)" }
+        let facts = [
             "Unpacked size: \(diff.sizeChange)",
             "Checks assessed: \(old.assessed) of \(old.applicable) → \(new.assessed) of \(new.applicable)",
-            style.paint("Score: \(old.brief) → \(new.brief)", .bold) + "; \(diff.tally)",
         ]
+        return facts + scores.dropFirst().reversed()
+            + scores.prefix(1).map { style.paint($0, .bold) + "; \(diff.tally)" }
     }
 }

@@ -1,7 +1,7 @@
 import Report
 import Text
 
-/// The summary for a terminal or a log: the worst findings first, and the score last, where the eye ends up.
+/// The summary for a terminal or a log: the worst security findings first, and the grade last, where the eye ends up.
 struct TerminalReport {
     private static let listLength = 8
 
@@ -9,8 +9,14 @@ struct TerminalReport {
     let style: TerminalStyle
 
     var text: String {
-        let findings = report.findings.map { TerminalFinding(finding: $0, style: style).lines }
-        return ([heading] + findings + [accepted, limitations, score]).paragraphs
+        let release = paragraphs(for: report.findings.ofRelease)
+        let divider = release.isEmpty ? [] : [style.paint(Score.releaseTitle, .bold)]
+        let findings = paragraphs(for: report.findings.ofSecurity) + [divider] + release
+        return ([heading] + findings + [accepted, limitations, groups, verdict]).paragraphs
+    }
+
+    private func paragraphs(for findings: [Finding]) -> [[String]] {
+        findings.map { TerminalFinding(finding: $0, style: style).lines }
     }
 
     private var heading: [String] {
@@ -37,29 +43,41 @@ struct TerminalReport {
             + list("Not assessed", unassessed)
     }
 
-    private var score: [String] {
+    private var groups: [String] {
         let score = report.shownScore
-        guard let overall = score.overall, let grade = score.grade else {
-            return [style.paint("No score: the app could not be read completely", .red) + " (\(report.tally))"]
-        }
-        let groups = MASVSGroup.allCases.map { name -> String in
+        guard score.overall != nil else { return [] }
+        return MASVSGroup.allCases.map { name in
             let group = score.groups[name.rawValue]
-            let coverage = style.paint("  \(group?.assessed ?? 0)/\(group?.applicable ?? 0) assessed", .dim)
-            guard let value = group?.score else {
+            let caveat = score.caveat(about: name)
+            let notes = ["\(group?.assessed ?? 0)/\(group?.applicable ?? 0) assessed", caveat].joinedIfPresent(by: ", ")
+            let coverage = style.paint("  " + notes, .dim)
+            guard let value = group?.score, let percent = group?.shownPercent else {
                 return name.rawValue.padded(to: 11) + "  -" + "".padded(to: 22) + coverage
             }
-            let filled = min(max(value, 0), 100) / 5
+            let ink = style.ink(forScore: value)
+            let filled = String(repeating: caveat == nil ? "█" : "▒", count: percent / 5)
             let bar =
-                style.paint(String(repeating: "█", count: filled), style.ink(forScore: value))
-                + style.paint(String(repeating: "░", count: 20 - filled), .dim)
+                style.paint(filled, caveat != nil && ink == .green ? .dim : ink)
+                + style.paint(String(repeating: "░", count: 20 - percent / 5), .dim)
             return name.rawValue.padded(to: 11) + String(value).rightAligned(to: 3) + "  " + bar + coverage
         }
-        let verdict =
-            "Score \(overall), grade \(grade.rawValue)"
-            + (score.provisional ? " (provisional: some code could not be read)" : "")
-        return groups + [
-            "", style.paint(verdict, style.ink(forScore: overall)) + ": \(report.tally); \(score.coverage)",
+    }
+
+    private var verdict: [String] {
+        let score = report.shownScore
+        guard let overall = score.overall else {
+            return [style.paint("No score: the app could not be read completely", .red) + " (\(report.tally))"]
+        }
+        let headline = line(for: score.headline, titled: score.headlineTitle, findings: report.findings.ofSecurity)
+        guard let release = score.release else { return ["\(headline); \(score.coverage)"] }
+        return [
+            style.paint("Overall score \(overall), of all findings together; \(score.coverage)", .dim),
+            line(for: release, titled: Score.releaseTitle, findings: report.findings.ofRelease), headline,
         ]
+    }
+
+    private func line(for part: Score.Part, titled title: String, findings: [Finding]) -> String {
+        style.paint(part.verdict(titled: title), part.score.map(style.ink) ?? .dim) + ": " + findings.tally
     }
 
     private func list(_ title: String, _ items: [String]) -> [String] {
