@@ -153,8 +153,8 @@ if Context.environment["IPASCAN_FUZZ"] != nil {
             name: "Fuzz",
             dependencies: targets(
                 """
-                Bytes CallSites Components Compression Container Cryptography Demangling Documents Inspection LibFuzzer
-                MachO Nibs Platform PNG Policy Renderers Report Rules Scanning Secrets Signing Text
+                Bytes CallSites Commands Components Compression Container Cryptography Demangling Documents Inspection
+                LibFuzzer MachO Nibs Platform PNG Policy Renderers Report Rules Scanning Secrets Signing Text
                 """), path: "Fuzz/Sources",
             // The linker must drop libFuzzer's own main function.
             linkerSettings: [.unsafeFlags(["-sanitize=fuzzer", "-use-ld=lld", "-Xlinker", "--gc-sections"])]),

@@ -1,4 +1,5 @@
 import Bytes
+import Commands
 import Container
 import Documents
 import Inspection
