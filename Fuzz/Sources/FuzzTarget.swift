@@ -1,5 +1,6 @@
 import Bytes
 import Commands
+import Compression
 import Container
 import Documents
 import Inspection
@@ -13,7 +14,8 @@ import Signing
 /// One parser under test. To add one, write it here and list it in `all`.
 struct FuzzTarget: Sendable {
     static let all = [
-        archive, documents, machO, callSites, signature, verification, seal, packedStrings, secrets, icon, audit,
+        archive, lzfse, compressed, documents, machO, callSites, signature, verification, seal, packedStrings, secrets,
+        icon, audit,
         policy, advisories, storedReport, swiftNames, nibs,
     ]
     static let chosen = all.first { $0.name == Environment["IPASCAN_FUZZ_TARGET"] }
@@ -51,6 +53,23 @@ extension FuzzTarget {
             _ = try? reader.withContents(of: entry, \.count)
             try? entry.forEachChunk { _ in }
         }
+    }
+
+    static let lzfse = FuzzTarget(name: "lzfse") { _ in
+        try Seeds.lzfseStreams()
+    } run: { bytes in
+        var size = 0
+        try LZFSE.decode(bytes) { chunk in
+            size += chunk.count
+            try limits.require(size, within: .unpackedSize, "the stream")
+        }
+    }
+
+    static let compressed = FuzzTarget(name: "compressed") { _ in
+        try Seeds.lzfseStreams() + [Seeds.gzip, FileList.zip([("a.gz", Seeds.gzip)])]
+    } run: { bytes in
+        let contents = try CompressedFile(sniffing: bytes)?.open(bytes, named: "a.z", limits: limits) { _ in }
+        for entry in contents?.entries ?? [] { try? entry.forEachChunk { _ in } }
     }
 
     static let documents = FuzzTarget(name: "documents") { sample in

@@ -1,5 +1,7 @@
 import Bytes
+import Compression
 import Container
+import Platform
 
 /// Small inputs in the forms that the sample apps lack.
 enum Seeds {
@@ -54,6 +56,19 @@ enum Seeds {
         {"package": {"ecosystem": "SwiftURL", "name": "https://shop.dev/a/b.git"}},
         {"ranges": [{"type": "GIT", "repo": "https://shop.dev/a"}], "database_specific": {"severity": "MODERATE"}}]}
         """
+
+    static func lzfseStreams() throws -> [[UInt8]] {
+        try ["lzvn", "entropy", "stored"].map { try File(reading: "Tests/Fixtures/LZFSE/\($0).lzfse").readToEnd() }
+    }
+
+    static var gzip: [UInt8] {
+        let text = secrets[0]
+        var file: [UInt8] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 3, 1]
+        file.appendFields((text.count, 2), (~text.count, 2))
+        file += text
+        file.appendFields((Int(Checksum.crc32(text)), 4), (text.count, 4))
+        return file
+    }
 
     static var packedStrings: [[UInt8]] {
         let text = Array("https://api.shop.dev/v1".utf8)

@@ -4,6 +4,7 @@
 Usage: IPASCAN=.build/release/ipascan Tests/Limits/run.py [CASE...]
 """
 
+import gzip
 import json
 import os
 import plistlib
@@ -123,6 +124,7 @@ CASES: dict[str, tuple[Callable[[Path], None], str]] = {
     "1000-doubling-plists": (with_file("a.plist", lambda: doubling_plist(18), 1000), "limit expansion"),
     "deep-plist": (with_file("a.plist", lambda: b"<plist>" + b"<array>" * 1_000_000), "limit document-depth"),
     "xml-entities": (with_file("config.xml", xml_entities), "never resolved"),
+    "100-gzip-bombs": (with_file("a.gz", lambda: gzip.compress(bytes(100 * MIB)), 100), "limit expansion"),
     "dense-keywords": (with_file("a.js", lambda: b"token=" * (200 * MIB // 6)), "limit expansion"),
     "dense-keys": (with_file("a.pem", lambda: b"-----BEGIN PRIVATE KEY-----\n" * 2_000_000), "limit expansion"),
     "many-urls": (

@@ -4,7 +4,6 @@ import Text
 
 /// What the files of a cross-platform runtime say about it and its packages.
 package enum RuntimeClues {
-    private static let mostPackages = 2000
     private static let runtimesByFile = [
         "main.jsbundle": "React Native", "capacitor.config.json": "Capacitor", "global-metadata.dat": "Unity",
         "globalgamemanagers": "Unity", "data.unity3d": "Unity", "Xamarin.iOS.dll": ".NET", "Microsoft.iOS.dll": ".NET",
@@ -53,7 +52,7 @@ package enum RuntimeClues {
 
     private static func capacitorPlugins(in settings: ByteView, at path: String, limits: Limits) -> [Component] {
         let classes = (try? PlistValue(json: settings, limits: limits))?["packageClassList"]?.strings ?? []
-        return classes.prefix(mostPackages).compactMap { name in
+        return classes.uniqued().compactMap { name in
             (name.removing(prefix: "CAP") ?? name).removing(suffix: "Plugin").flatMap {
                 capacitorPlugin(
                     pod: "Capacitor" + $0, version: nil, .init(.trace, at: path, "the plug-in class \(name)"))
@@ -101,7 +100,7 @@ package enum RuntimeClues {
             let close = script.offset(ofText: "}", from: open),
             let list = try? PlistValue(json: script.clamped(from: open, to: close + 1), limits: limits)
         else { return [] }
-        return list.entries.prefix(mostPackages).map { id, version in
+        return list.entries.map { id, version in
             // Before npm, ids were reverse domain names. Apache's plug-ins kept their versions when they moved.
             let name = id.removing(prefix: "org.apache.cordova.").map { "cordova-plugin-" + $0 } ?? id
             return Component(
@@ -115,7 +114,7 @@ package enum RuntimeClues {
     package static func dartPackages(in snapshot: ByteView, at path: String) -> [Component] {
         var (names, own): (Set<String>, Set<String>) = ([], flutterSDKPackages)
         var position = 0
-        while names.count < mostPackages, let found = snapshot.offset(ofText: "package:", from: position) {
+        while let found = snapshot.offset(ofText: "package:", from: position) {
             position = snapshot.endOfRun(from: found + 8, limit: 64) { $0.isLowercase || $0.isDigit || $0.is("_") }
             guard position > found + 8, snapshot.peek(position).is("/") else { continue }
             let name = snapshot.clamped(from: found + 8, to: position).string

@@ -25,7 +25,7 @@ package struct AppFacts: Sendable {
     package let bundles: [BundleFacts]
     package let binaries: [BinaryFacts]
     package let files: [FileFacts]
-    package let limitations: [Limitation]
+    package var limitations: [Limitation]
     package var signature = SignatureFacts()
     package var components: [Component] = []
     /// Of all nibs and storyboards.
@@ -36,6 +36,8 @@ package struct AppFacts: Sendable {
     package var auditedBinaries: [BinaryFacts] = []
     /// The first code that should be here, and is missing or damaged.
     package var missingCodePath: String?
+    /// The first file that the signature lists, and that is missing or empty.
+    package var lostFilePath: String?
     /// The first file with logic in a language that is not compiled to calls of Apple's APIs.
     package var script: (language: String, path: String)?
 

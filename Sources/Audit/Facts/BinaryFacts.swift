@@ -77,6 +77,8 @@ package struct SliceFacts: Sendable {
     package let installName: String?
     package let segments: [Segment]
 
+    /// Those without which it cannot be loaded, as opposed to the weakly linked.
+    package var requiredLibraries: [String] = []
     /// With the leading underscore.
     package var imports: Set<String> = []
     package var listedImportCount = 0
@@ -94,6 +96,9 @@ package struct SliceFacts: Sendable {
     /// These two are filled in only for the preferred slice.
     package var code = CodeFacts()
     package var phrases = PhraseHits()
+
+    /// Why a part of its calls is not seen, although the rest is.
+    package var coverageGap: String?
 
     package var fileOffset = 0
     package var hasEncryptionCommand = false

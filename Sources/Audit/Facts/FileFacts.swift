@@ -14,7 +14,8 @@ package struct FileFacts: Sendable {
         /// Finder's metadata for a neighbouring file, which only some archivers write.
         case appleDouble
         case binary(BinaryFacts)
-        case damagedBinary
+        /// It is code, or may be, and could not be analysed.
+        case unreadCode
         case staticLibrary
         /// Only those that rules read are kept.
         case document(PlistValue)
@@ -39,6 +40,8 @@ package struct FileFacts: Sendable {
     package var searchGap: String?
     package var problems: [Limitation] = []
     package var hasLegacyName = false
+    /// It lies beside the app, where the app's signature does not reach.
+    package var isOnDemand = false
     /// Only those that a signature or the input's own hash needs.
     package var digests: [Digest: [UInt8]] = [:]
     /// Those that its content shows to be in the app.
@@ -55,6 +58,8 @@ package struct FileFacts: Sendable {
     package var document: PlistValue? { if case .document(let value) = content { value } else { nil } }
     /// Without its role and origin, which `AppFacts.binaries` has.
     package var binary: BinaryFacts? { if case .binary(let binary) = content { binary } else { nil } }
+
+    package var holdsUnreadCode: Bool { if case .unreadCode = content { true } else { false } }
 
     package var isNotable: Bool {
         guard case .other = content else { return true }

@@ -25,6 +25,8 @@ package struct SignatureFacts: Sendable {
 
     package var status = Status.notAssessed
     package var changes: [Change] = []
+    /// Sealed files that were removed or emptied, so that their content was not audited.
+    package var lostPaths: [String] = []
     /// The first thing that could not be verified, with its path.
     package var gap: String?
     /// Of each binary's own bytes, by path.

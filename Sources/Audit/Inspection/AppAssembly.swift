@@ -14,6 +14,9 @@ struct AppAssembly {
         "bundle": .resources,
     ]
 
+    /// These hold the whole logic of a Flutter or Unity app, and no load command names them.
+    private static let loadedAtRunTime: Set<String?> = ["io.flutter.flutter.app", "com.unity3d.framework"]
+
     private let tree: AppTree
     private var files: [FileFacts]
     private var limitations: [Limitation]
@@ -48,11 +51,19 @@ struct AppAssembly {
         for binary in binaries where binary.lacksDebugDylib(among: binaries) {
             limitations.append(Limitation(binary.path, "it is a debug stub, and the dylib with its code is missing"))
         }
+        let absentLibraries = findAbsentLibraries(of: binaries, in: bundles)
+        limitations += absentLibraries
         var app = AppFacts(
-            input: input, packaging: tree.packaging, bundles: bundles, binaries: binaries, files: files,
-            limitations: (limitations.filter(\.isFatal) + limitations).uniqued { [$0.path, $0.reason] }
-                .sorted { ($0.isFatal ? 0 : 1, $0.path, $0.reason) < ($1.isFatal ? 0 : 1, $1.path, $1.reason) })
+            input: input, packaging: tree.packaging, bundles: bundles, binaries: binaries, files: files, limitations: []
+        )
         app.signature = SignatureVerifier.verify(app, isListingPartial: tree.limitations.contains(where: \.isFatal))
+        let explained = Set(limitations.map(\.path))
+        limitations += app.signature.lostPaths.filter { !explained.contains($0) }.map {
+            Limitation($0, "the signature lists it, but it is missing or empty, so it was not audited")
+        }
+        app.lostFilePath = app.signature.lostPaths.filter { !HashPlan.isSeal($0) }.min()
+        app.limitations = (limitations.filter(\.isFatal) + limitations).uniqued { [$0.path, $0.reason] }
+            .sorted { ($0.isFatal ? 0 : 1, $0.path, $0.reason) < ($1.isFatal ? 0 : 1, $1.path, $1.reason) }
         app.components = app.findComponents()
         app.outlets = Nib.outlets(in: files.compactMap { file in file.nib.map { (file.path, $0) } })
         app.notableFiles = files.filter(\.isNotable)
@@ -60,7 +71,9 @@ struct AppAssembly {
         app.auditedBinaries = binaries.filter {
             $0.origin.owner != .apple && ![.debugSymbols, .object].contains($0.preferredSlice.header.fileType)
         }
-        app.missingCodePath = findMissingCode(of: bundles, among: binaries)
+        app.missingCodePath =
+            findMissingCode(of: bundles, among: binaries) ?? absentLibraries.first?.path
+            ?? app.signature.lostPaths.filter(Self.isNamedAsCode).min()
         return app
     }
 
@@ -69,8 +82,29 @@ struct AppAssembly {
         let absent = bundles.filter { $0.kind != .resources }.compactMap(\.executablePath).first {
             !present.contains($0)
         }
-        let damaged = files.first { if case .damagedBinary = $0.content { true } else { false } }?.path
+        let damaged = files.first(where: \.holdsUnreadCode)?.path
         return absent ?? damaged ?? (binaries.isEmpty ? "." : nil)
+    }
+
+    /// A library, or the executable of a nested bundle.
+    private static func isNamedAsCode(_ path: String) -> Bool {
+        let folder = path.parentPath.fileName
+        return ResourceKind.isLibrary(path)
+            || (bundleKinds[folder.fileExtension] != nil && folder.fileStem == path.fileName)
+    }
+
+    /// Those that a program must load from inside the app in order to start, and that are not there.
+    private func findAbsentLibraries(of binaries: [BinaryFacts], in bundles: [BundleFacts]) -> [Limitation] {
+        guard bundles.first?.kind == .app else { return [] }
+        let named = bundles.compactMap(\.executablePath) + files.map(\.path)
+        let present = Set(named.map(\.fileName))
+        let loaders = binaries.filter { $0.origin.owner != .apple && $0.role != .tests && !$0.isStub }
+        return loaders.flatMap { binary in
+            binary.preferredSlice.requiredLibraries.filter { library in
+                library.begins(with: "@") && !present.contains(library.fileName)
+                    && !Ownership.isProvidedByApple(library)
+            }.map { Limitation(binary.path, "it loads \($0), which is not in the app") }
+        }
     }
 
     private func findScript(among binaries: [BinaryFacts]) -> (language: String, path: String)? {
@@ -151,6 +185,10 @@ struct AppAssembly {
             }
         case nil where kind == .framework && wasEmbeddedWithoutCode(bundle, executable: path):
             bundle.executablePath = nil
+        case nil where kind == .framework && mayBeEmbeddedWithoutCode(bundle, executable: path):
+            bundle.executablePath = nil
+            limitations.append(
+                Limitation(path, "it is missing, and nothing loads it; it is taken to be linked statically"))
         case nil: escalate(path, "the bundle's executable is missing")
         default:
             escalate(
@@ -166,6 +204,13 @@ struct AppAssembly {
             sealed[executable] == nil
         else { return false }
         return !loadedLibraries.contains(executable.fileName)
+    }
+
+    /// An unsigned app has no seal to ask.
+    private func mayBeEmbeddedWithoutCode(_ framework: BundleFacts, executable: String) -> Bool {
+        !framework.path.isEmpty && file(at: ResourceSeal.location) == nil
+            && file(at: framework.path.appending(path: ResourceSeal.location)) == nil
+            && !loadedLibraries.contains(executable.fileName) && !Self.loadedAtRunTime.contains(framework.identifier)
     }
 
     /// For when Info.plist gives no name, or the archive spelt it in an unknown code page.

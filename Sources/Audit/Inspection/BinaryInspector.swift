@@ -48,7 +48,7 @@ extension FileInspector {
             images = try MachOFile.slices(of: bytes)
             slices = try images.map { try SliceFacts($0, watchlist: watchlist) }
         } catch {
-            file.content = .damagedBinary
+            file.content = .unreadCode
             file.note("it is a damaged Mach-O file: \(ReadError(error))")
             return nil
         }
@@ -64,12 +64,14 @@ extension FileInspector {
         if slices[preferred].header.fileType != .debugSymbols,
             !Ownership.isAppleRuntime(BinaryFacts(path: file.path, slices: slices))
         {
+            slices[preferred].coverageGap = images[preferred].coverageGap
             file.sightings = try inspectCode(of: images[preferred], into: &slices[preferred], for: &file)
         }
         var binary = BinaryFacts(path: file.path, slices: slices)
         binary.strayOffset = Self.strayOffset(in: bytes, around: images)
         file.components = binary.linkedComponents(in: images[preferred])
         binary.linkedSDKs = file.components.filter { $0.marks.contains { $0.kind == .linked } }.compactMap(\.sdk)
+        if let gap = binary.preferredSlice.coverageGap { file.note(gap) }
         if let gap = binary.codeGap { file.noteUnsearched(gap) }
         return binary
     }

@@ -39,13 +39,11 @@ extension BinaryFacts {
 
     /// CocoaPods gives each pod an empty class, with `_` for any other punctuation in its name.
     private func linkedPods(in slice: SliceFacts) -> [Component] {
-        let names = slice.objCClassNames.compactMap { $0.removing(prefix: "PodsDummy_") }.prefix(2000)
+        let names = slice.objCClassNames.compactMap { $0.removing(prefix: "PodsDummy_") }
         // Each target has one too, whose name old versions put before those of its pods.
-        let targets = names.filter { $0.begins(with: "Pods") }.sorted()
+        let targets = Set(names.filter { $0.begins(with: "Pods") })
         return names.compactMap { fullName in
-            let pod =
-                fullName.begins(with: "Pods_")
-                ? targets.lazy.compactMap { fullName.removing(prefix: $0 + "_") }.first : fullName
+            let pod = fullName.begins(with: "Pods_") ? Self.pod(in: fullName, after: targets) : fullName
             guard let pod, !pod.isEmpty, pod != "Pods", pod != path.fileName else { return nil }
             let mark = Component.Mark(.linked, at: path, "the class PodsDummy_\(fullName)")
             let isPartOfReact = ["React_", "ReactCo", "ReactApp", "RCT"].contains(where: pod.begins)
@@ -56,6 +54,12 @@ extension BinaryFacts {
             return sdk.map { Component($0, mark) } ?? RuntimeClues.capacitorPlugin(pod: pod, version: nil, mark)
                 ?? Component(name: pod, registry: pod.includes("_") ? nil : "cocoapods", mark)
         }
+    }
+
+    private static func pod(in name: String, after targets: Set<String>) -> String? {
+        let underscores = name.utf8.indices.filter { name.utf8[$0].is("_") }.prefix(16)
+        let target = underscores.lazy.map { String(name[..<$0]) }.first(where: targets.contains)
+        return target.flatMap { name.removing(prefix: $0 + "_") }
     }
 
     private func versionStrings(in slice: SliceFacts) -> [Component] {

@@ -26,8 +26,8 @@ final class CustomSearch {
 
     /// Hands over what was found, and starts afresh for the next file.
     func finish(_ file: inout FileFacts) {
-        file.customMatches = matches
-        file.customSearchGap = gap
+        file.customMatches += matches
+        file.customSearchGap = file.customSearchGap ?? gap
         matches = []
         seen = []
         gap = nil

@@ -12,8 +12,11 @@ import Text
 final class FileInspector {
     /// A larger resource is streamed, unless its format must be parsed whole.
     private static let largestHeldResource = 8 << 20
+    private static let mostComponents = 2000
 
     let pass: Pass
+    /// How many compressed resources lie around the files that it is given.
+    let nesting: Int
     let customSearch: CustomSearch?
     private let hashPlan: HashPlan
     private let reader: EntryReader
@@ -22,9 +25,16 @@ final class FileInspector {
     /// For a second thread on a large file.
     private(set) lazy var assistant = FileInspector(pass, hashPlan: hashPlan)
 
-    init(_ pass: Pass, hashPlan: HashPlan) {
-        (self.pass, self.hashPlan) = (pass, hashPlan)
-        reader = EntryReader(limits: pass.limits, pool: pass.pool)
+    /// For the files inside a compressed resource, which this one is holding meanwhile.
+    private(set) lazy var memberInspector = FileInspector(
+        pass, hashPlan: HashPlan(hashesAll: false), nesting: nesting + 1)
+
+    init(_ pass: Pass, hashPlan: HashPlan, nesting: Int = 0) {
+        self.pass = pass
+        self.hashPlan = hashPlan
+        self.nesting = nesting
+        // Waiting for the shared budget while holding a part of it would never end.
+        reader = EntryReader(limits: pass.limits, pool: nesting == 0 ? pass.pool : BufferPool(budget: 0))
         customSearch = CustomSearch(pass.watchlist.patterns, limits: pass.limits)
     }
 
@@ -58,6 +68,9 @@ final class FileInspector {
                     if !entry.isLink { customSearch?.search(whole: bytes) }
                     if entry.isLink {
                         file.content = .link(target: bytes.clamped(from: 0, to: 4096).string)
+                    } else if FileSignature.isMachO(bytes), nesting > 0 {
+                        file.content = .unreadCode
+                        try searchRaw(bytes, into: &file)
                     } else if FileSignature.isMachO(bytes) {
                         try workload.spend(parsing: bytes)
                         try inspectBinary(bytes, into: &file)
@@ -68,11 +81,17 @@ final class FileInspector {
             }
         } catch {
             let error = ReadError(error)
-            let isDamage = entry.isArchived && error.code != .unsupported
-            file.noteUnsearched(error.reason, isFatal: isDamage || error.code == .limitExceeded)
+            // An entry that cannot be decoded leaves the rest of the app sound, but it might be code.
+            let isUndecodable = entry.isArchived && error.code == .unsupported
+            if isUndecodable { file.content = .unreadCode }
+            file.noteUnsearched(error.reason, isFatal: !isUndecodable)
         }
         customSearch?.finish(&file)
         tidySightings(of: &file)
+        if file.components.count > Self.mostComponents {
+            file.components.removeLast(file.components.count - Self.mostComponents)
+            file.note("it names more than \(Self.mostComponents) packages, and the rest are not listed or checked")
+        }
         return file
     }
 

@@ -10,6 +10,7 @@ package struct Inspection: Sendable {
         case hashInput(ByteSource)
         /// One after the other.
         case inspect([FileEntry])
+        case inspectOnDemand(FileEntry)
         case verify(FileEntry)
     }
 
@@ -29,8 +30,10 @@ package struct Inspection: Sendable {
         self.threadCount = threadCount
     }
 
-    package func run(on tree: AppTree) throws -> AppFacts {
-        let pass = Pass(limits: limits, watchlist: watchlist, threadCount: threadCount, tree: tree)
+    /// Without a deadline, the time limit counts from now.
+    package func run(on tree: AppTree, until deadline: Deadline? = nil) throws -> AppFacts {
+        let deadline = deadline ?? Deadline(limits: limits)
+        let pass = Pass(limits: limits, watchlist: watchlist, threadCount: threadCount, tree: tree, deadline: deadline)
         func perform(_ jobs: [Job], _ hashPlan: HashPlan) -> [Result] {
             Threads.map(jobs, threadCount: threadCount) {
                 FileInspector(pass, hashPlan: hashPlan)
@@ -71,6 +74,7 @@ package struct Inspection: Sendable {
         let weighted: [(job: Job, weight: Int)] =
             (large.isEmpty ? [] : [(.inspect(large), .max)])
             + files.filter { !taken.contains($0.path) }.map { (.inspect([$0]), $0.size) }
+            + tree.assetPacks.map { (.inspectOnDemand($0), $0.size) }
             + tree.siblings.map { (.verify($0), $0.size) }
             + (tree.input.map { [(.hashInput($0), $0.count / 4)] } ?? [])
         return weighted.sorted { $0.weight > $1.weight }.map(\.job)
@@ -97,6 +101,10 @@ package struct Inspection: Sendable {
         }
         switch job {
         case .inspect(let entries): return .files(entries.map(inspector.inspect))
+        case .inspectOnDemand(let entry):
+            var file = inspector.inspect(entry)
+            file.isOnDemand = true
+            return .files([file])
         case .verify(let entry):
             return stream(entry.path) {
                 try entry.forEachChunk { _ in try inspector.deadline.check() }

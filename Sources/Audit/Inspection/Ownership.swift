@@ -91,6 +91,11 @@ struct Ownership {
         return isRuntime && binary.preferredSlice.installName?.fileName == name
     }
 
+    /// The system has the Swift runtime, and Xcode supplies its test libraries.
+    static func isProvidedByApple(_ library: String) -> Bool {
+        (["libswift", "libXCTest"] + appleBundles).contains(where: library.fileName.begins)
+    }
+
     func binaries(among files: [FileFacts], isBare: Bool) -> [BinaryFacts] {
         let watchStubHolders = Set(files.compactMap { $0.path.removing(suffix: "/_WatchKitStub/WK") })
         return files.compactMap { file in

@@ -19,11 +19,11 @@ final class Pass: Sendable {
     let pool = BufferPool(budget: memoryBudget)
     private let builtTables = Monitor<WatchTables?>(nil)
 
-    init(limits: Limits, watchlist: Watchlist, threadCount: Int, tree: AppTree) {
+    init(limits: Limits, watchlist: Watchlist, threadCount: Int, tree: AppTree, deadline: Deadline) {
         (self.limits, self.watchlist) = (limits, watchlist)
-        let unpackedSize = tree.files.reduce(0) { $0 + $1.size }
+        let unpackedSize = (tree.files + tree.assetPacks).reduce(0) { $0 + $1.size }
         sharedSize = threadCount > 1 ? max(1 << 19, unpackedSize / (2 * threadCount)) : .max
-        deadline = Deadline(limits: limits)
+        self.deadline = deadline
         workload = Workload(inputSize: tree.input?.count ?? unpackedSize, limits: limits)
     }
 
@@ -34,23 +34,5 @@ final class Pass: Sendable {
             built = tables
             return tables
         }
-    }
-}
-
-/// The time by which an app must be done. It is checked between files and between chunks.
-struct Deadline: Sendable {
-    private let end: Int
-    private let isCancelled: @Sendable () -> Bool
-    let error: ReadError
-
-    init(limits: Limits) {
-        end = Environment.monotonicSeconds + limits[.seconds]
-        isCancelled = limits.isCancelled
-        error = limits.exceeded(.seconds, by: "the time that the scan took")
-    }
-
-    func check() throws {
-        if isCancelled() { throw ReadError(.limitExceeded, "the scan was cancelled") }
-        if Environment.monotonicSeconds > end { throw error }
     }
 }

@@ -16,7 +16,8 @@ extension FileInspector {
             return
         }
         if bytes.matches("!<arch>\n") { file.content = .staticLibrary }
-        noteIfCompressed(bytes, in: &file)
+        if let format = CompressedFile(sniffing: bytes) { return try inspect(bytes, compressedAs: format, into: &file) }
+        noteIfStandIn(bytes, in: &file)
         searchPhrases(in: bytes, into: &file)
         do {
             if Nib.canBe(at: name), Nib.isAnnounced(by: bytes) {
@@ -52,9 +53,14 @@ extension FileInspector {
         try searchRaw(bytes, into: &file)
     }
 
-    func noteIfCompressed(_ head: ByteView, in file: inout FileFacts) {
-        if ResourceKind.isCompressed(head) {
-            file.noteUnsearched("it is a compressed file, whose content is not searched")
+    /// A failed checkout or copy leaves a file that has the right name and none of the content.
+    func noteIfStandIn(_ bytes: ByteView, in file: inout FileFacts) {
+        let isLibrary = ResourceKind.isLibrary(file.path) && !bytes.matches("!<arch>\n")
+        if isLibrary { file.content = .unreadCode }
+        if FileSignature.isLFSPointer(bytes) {
+            file.noteUnsearched("it is a Git LFS pointer, not the file itself; run git lfs pull and build again")
+        } else if isLibrary {
+            file.noteUnsearched(bytes.isEmpty ? "the library is empty" : "the library is not a Mach-O file")
         }
     }
 

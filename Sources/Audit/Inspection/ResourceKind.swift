@@ -1,4 +1,5 @@
 import Bytes
+import Container
 import Documents
 import Text
 
@@ -17,6 +18,8 @@ enum ResourceKind {
 
     static func isPropertyList(_ path: String) -> Bool { plistExtensions.contains(path.fileExtension) }
 
+    static func isLibrary(_ path: String) -> Bool { path.fileExtension == "dylib" }
+
     /// Rules read these, so they are kept whole.
     static func isKept(_ path: String) -> Bool {
         ["Info.plist", "InfoPlist.strings", "capacitor.config.json"].contains(path.fileName)
@@ -33,10 +36,6 @@ enum ResourceKind {
     /// A search of its bytes as they are would miss what it holds.
     static func needsDecoding(_ head: ByteView) -> Bool {
         PackedStrings(sniffing: head) != nil || PlistValue.isAnnounced(by: head) || TextEncoding(sniffing: head).isWide
-    }
-
-    static func isCompressed(_ head: ByteView) -> Bool {
-        head.matches("PK\u{3}\u{4}") || head.starts(with: [0x1f, 0x8b, 8])
-            || head.starts(with: [0x37, 0x7a, 0xbc, 0xaf])
+            || CompressedFile(sniffing: head) != nil
     }
 }

@@ -115,10 +115,11 @@ struct SignatureVerifier {
     private mutating func hold(_ file: FileFacts, against hash: SignedHash) {
         guard let isSame = hash.matches(file.digests) else { return noteGap("it could not be read", at: file.path) }
         if !isSame || file.linkTarget != nil { note("it was changed", at: file.path) }
+        if !isSame, file.size == 0 { facts.lostPaths.append(file.path) }
     }
 
     private mutating func verify(_ seal: ResourceSeal, of home: String, executable: String?) {
-        let files = files(under: home)
+        let files = files(under: home).filter { !$0.isOnDemand }
         var present = Set<String>(minimumCapacity: files.count)
         let nested = Set(seal.entries.filter { if case .nested = $1.expectation { true } else { false } }.keys)
         for file in files {
@@ -192,7 +193,9 @@ struct SignatureVerifier {
     }
 
     private mutating func noteRemoval(of path: String) {
-        if !isListingPartial { note("it was removed", at: path) }
+        guard !isListingPartial else { return }
+        note("it was removed", at: path)
+        facts.lostPaths.append(path)
     }
 
     private mutating func noteGap(_ reason: String, at path: String) { facts.gap = facts.gap ?? "\(path): \(reason)" }

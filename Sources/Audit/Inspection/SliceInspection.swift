@@ -14,6 +14,7 @@ extension SliceFacts {
             libraries: image.libraries, runPaths: image.runPaths, installName: image.command(.idDylib)?.path,
             segments: image.segments)
         fileOffset = image.fileOffset
+        requiredLibraries = image.commands.filter { $0.kind == .loadDylib }.compactMap(\.path)
         hasEncryptionCommand = image.command(.encryptionInfo) != nil || image.command(.encryptionInfo64) != nil
         (imports, listedImportCount) = try image.imports()
         var budget = NameBudget(for: image)

@@ -18,7 +18,7 @@ extension FileInspector {
             try window.withView { bytes in
                 let range = (lines == nil ? 0 : margin)..<(isLast ? bytes.count : bytes.count - margin)
                 if lines == nil {
-                    noteIfCompressed(bytes, in: &file)
+                    if ResourceKind.isLibrary(file.path) { noteIfStandIn(bytes, in: &file) }
                     if ResourceKind.needsDecoding(bytes) {
                         file.noteUnsearched(limits.exceeded(.documentSize, by: "its size").reason)
                     }

@@ -32,6 +32,11 @@ final class Workload: Sendable {
 
     func spend(parsing bytes: ByteView) throws { try spend(bytes.count / Self.bytesPerStep) }
 
+    /// Inflating and searching are far quicker than parsing.
+    func spend(unpacking count: Int) throws { try spend(count / (16 * Self.bytesPerStep)) }
+
+    func spend(files count: Int) throws { try spend(32 * count) }
+
     /// A binary property list can share one object among any number of places.
     func spend(expanding document: PlistValue) throws { try spend(Self.steps(in: document)) }
 

@@ -10,6 +10,8 @@ extension AppFacts {
     enum Depth {
         case headers
         case imports
+        /// All of it in the clear, whether or not its calls can be followed.
+        case bytes
         case contents
     }
 
@@ -32,8 +34,9 @@ extension AppFacts {
                     binary.lacksDebugDylib(among: binaries) ? "the dylib with its code is missing" : nil,
                     at: binary.path)
             }
-            let isHidden = depth == .contents || binary.slices.contains(where: \.isBitcodeOnly)
+            let isHidden = depth != .imports || binary.slices.contains(where: \.isBitcodeOnly)
             return judge(binary) + .gap(isHidden ? binary.codeGap : nil, at: binary.path)
+                + .gap(depth == .bytes ? nil : binary.preferredSlice.coverageGap, at: binary.path)
         }
         return .sum(outcomes) + missingCode
     }
@@ -92,7 +95,8 @@ extension AppFacts {
         let searched = searchedFiles
         let unsearched = searched.first { $0.searchGap != nil }
         return .failing(searched.flatMap { file in file.sightings.compactMap { judge(file, $0) } })
-            + .gap(unsearched?.searchGap, at: unsearched?.path ?? "") + eachBinary(reading: .contents) { _ in .pass }
+            + .gap(unsearched?.searchGap, at: unsearched?.path ?? "") + eachBinary(reading: .bytes) { _ in .pass }
+            + .gap(lostFilePath.map { _ in "it is not there to be searched" }, at: lostFilePath ?? "")
     }
 
     /// An Xcode archive is signed again at export, so how it is signed now is only of interest.

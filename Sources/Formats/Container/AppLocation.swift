@@ -52,6 +52,13 @@ enum AppLocation {
         root.parentPath.pathComponents.suffix(2) == ["Products", "Applications"]
     }
 
+    /// The path that a file of an on-demand resource pack goes by, wherever the export has put the pack.
+    static func pathInAssetPack(_ path: String) -> String? {
+        guard path.includes("OnDemandResources/"), !isJunk(path) else { return nil }
+        let route = path.pathComponents.drop { $0 != "OnDemandResources" }
+        return route.count > 1 ? "../" + route.joined(separator: "/") : nil
+    }
+
     static func diagnoseAbsence(in entries: [FileEntry]) -> String {
         let paths = entries.lazy.map(\.path)
         if entries.isEmpty { return "it holds no files" }

@@ -20,6 +20,8 @@ package struct AppTree: Sendable {
     package var packaging = Packaging.bundle
     /// With paths relative to the app, ordered by path.
     package var files: [FileEntry] = []
+    /// On-demand resources beside the app, which users download later. Their paths begin with `../OnDemandResources`.
+    package var assetPacks: [FileEntry] = []
     /// The archive's other entries, such as `SwiftSupport`. They are only checked for damage.
     package var siblings: [FileEntry] = []
     package var limitations: [Limitation] = []

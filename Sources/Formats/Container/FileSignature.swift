@@ -14,6 +14,9 @@ package enum FileSignature {
 
     package static func isZip(_ head: ByteView) -> Bool { head.matches("PK\u{3}\u{4}") }
 
+    /// What Git checks out in place of a large file when its LFS extension is missing.
+    package static func isLFSPointer(_ head: ByteView) -> Bool { head.matches("version https://git-lfs") }
+
     /// Why a file that is neither a zip nor a Mach-O is no app, with what to do about it.
     package static func diagnose(_ head: ByteView) -> String {
         let text = String(decoding: head.decodedText, as: UTF8.self).trimmed.asciiLowercased

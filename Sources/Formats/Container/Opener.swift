@@ -66,7 +66,7 @@ struct Opener {
             let inner = innerInputs(of: listing, outside: roots)
             try refuseSeveral(roots + inner.map(\.path))
             if let entry = inner.first {
-                tree.siblings += listing.entries.filter { $0.isArchived && $0.path != entry.path }
+                for other in listing.entries where other.path != entry.path { setAside(other, for: &tree) }
                 tree.limitations += listing.limitations
                 return try open(inner: entry, for: &tree)
             }
@@ -97,8 +97,8 @@ struct Opener {
             {
                 entry.path = path
                 tree.files.append(entry)
-            } else if entry.isArchived {
-                tree.siblings.append(entry)
+            } else {
+                setAside(entry, for: &tree)
             }
         }
         tree.files.sort { $0.path < $1.path }
@@ -107,6 +107,16 @@ struct Opener {
             return Limitation(path ?? limitation.path, limitation.reason, isFatal: limitation.isFatal)
         }
         if AppLocation.isInXcodeArchive(root) { tree.packaging = .xcodeArchive }
+    }
+
+    private func setAside(_ entry: FileEntry, for tree: inout AppTree) {
+        var entry = entry
+        if let path = AppLocation.pathInAssetPack(entry.path) {
+            entry.path = path
+            tree.assetPacks.append(entry)
+        } else if entry.isArchived {
+            tree.siblings.append(entry)
+        }
     }
 
     private func isContent(_ entry: FileEntry) -> Bool {

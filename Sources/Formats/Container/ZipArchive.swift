@@ -117,6 +117,15 @@ final class ZipArchive: Sendable {
         case Self.deflated:
             let inflater = StreamInflater()
             try source.forEachChunk(in: range, through: input) { try inflater.feed($0, window: output, emit) }
+        case ZipDirectory.lzfseStandIn:
+            var position = range.lowerBound
+            func next(_ count: Int) throws -> [UInt8] {
+                let bytes = try source.bytes(at: position, upTo: min(count, range.upperBound - position))
+                position += bytes.count
+                return bytes
+            }
+            // An empty file needs no stream.
+            if !range.isEmpty { try LZFSE.decode(from: next, emit) }
         default: try libzip.update { try $0.decode(entry: index, through: output, emit) }
         }
         guard length == member.details.size else { throw ReadError.shorterThanDeclared }
@@ -134,10 +143,7 @@ final class ZipArchive: Sendable {
         case Self.stored where details.size > record.packedSize: throw ReadError.shorterThanDeclared
         case Self.deflated where details.size / Self.greatestDeflateRatio > record.packedSize:
             throw ReadError.shorterThanDeclared
-        case Self.stored, Self.deflated: return
-        case ZipDirectory.lzfseStandIn:
-            let advice = "export the app without thinning, or unpack it with ditto on a Mac and scan the folder"
-            throw ReadError(.unsupported, "it is compressed with Apple's LZFSE; \(advice)")
+        case Self.stored, Self.deflated, ZipDirectory.lzfseStandIn: return
         case let method where !LibZip.canDecode(method: method):
             let name = [9: "Deflate64", 14: "LZMA", 93: "Zstandard", 95: "XZ"][method] ?? "method \(method)"
             throw ReadError(.unsupported, "it is compressed with \(name); unpack it with 7-Zip and scan the folder")

@@ -33,6 +33,7 @@ package struct LoadCommand {
         case buildVersion = 0x32
         case exportsTrie = 0x8000_0033
         case chainedFixups = 0x8000_0034
+        case lazyLoadDylibInfo = 0x3a
     }
 
     private static let headerSize = 8

@@ -88,8 +88,8 @@ package struct InputList: Sendable {
         let bytes = try (path == "-" ? File.standardInput : File(reading: path)).readToEnd()
         let text = String(decoding: bytes.withView(\.decodedText), as: UTF8.self)
         guard !text.utf8.contains(0) else { throw ReadError(.malformed, "it is not a text with a path on each line") }
-        return text.substituting("\r", with: "\n").pieces(separatedBy: "\n")
-            .filter { !$0.trimmed.isEmpty && !$0.begins(with: "#") }
+        return text.substituting("\r", with: "\n").pieces(separatedBy: "\n").map(\.trimmed)
+            .filter { !$0.isEmpty && !$0.begins(with: "#") }
     }
 }
 

@@ -26,13 +26,25 @@ package struct Auditor: Sendable {
 
     package func audit(_ tree: AppTree) throws -> Report {
         let watchlist = Watchlist(merging: [Catalogue.watchlist(for: profile)] + customRules.map(\.watchlist))
-        let app = try Inspection(limits: limits, watchlist: watchlist, threadCount: threadCount).run(on: tree)
+        let deadline = Deadline(limits: limits)
+        let app = try Inspection(limits: limits, watchlist: watchlist, threadCount: threadCount).run(
+            on: tree, until: deadline)
+        return try deadline.wait { try report(on: app, in: tree, until: deadline) }
+    }
+
+    private func report(on app: AppFacts, in tree: AppTree, until deadline: Deadline) throws -> Report {
         var report = Report(describing: app, asOf: asOf, profile: profile)
         report.showsSecrets = showsSecrets
         report.icon = AppIcon.encoded(of: app, in: tree)
         let context = AuditContext(profile: profile, asOf: asOf, advisories: advisories, showsSecrets: showsSecrets)
-        let results = Threads.map(Catalogue.rules + customRules, threadCount: threadCount) { $0.run(on: app, context) }
-        for (findings, checks) in results {
+        let results = Threads.map(Catalogue.rules + customRules, threadCount: threadCount) { rule in
+            Result {
+                try deadline.check()
+                return rule.run(on: app, context)
+            }
+        }
+        for result in results {
+            let (findings, checks) = try result.get()
             report.findings += findings
             report.checks += checks
         }

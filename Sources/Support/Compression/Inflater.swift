@@ -17,8 +17,28 @@ package final class Inflater {
         case LIBDEFLATE_SUCCESS: return
         case LIBDEFLATE_INSUFFICIENT_SPACE: throw ReadError.longerThanDeclared
         case LIBDEFLATE_SHORT_OUTPUT: throw ReadError.shorterThanDeclared
-        default: throw ReadError.invalidDeflateData
+        default: throw ReadError.damagedData
         }
+    }
+
+    /// The content of all the members of a gzip file, or nil if it is longer than `limit`.
+    package func inflate(gzip file: ByteView, limit: Int) throws -> [UInt8]? {
+        var fits = true
+        let content = try [UInt8](unsafeUninitializedCapacity: limit) { output, count in
+            var rest = file
+            // Tape archivers pad a file with zeros.
+            while fits, rest.contains(where: { $0 != 0 }) {
+                var (used, written) = (0, 0)
+                let result = libdeflate_gzip_decompress_ex(
+                    decompressor, rest.buffer.baseAddress, rest.count, output.baseAddress?.advanced(by: count),
+                    limit - count, &used, &written)
+                fits = result != LIBDEFLATE_INSUFFICIENT_SPACE
+                guard result == LIBDEFLATE_SUCCESS || !fits else { throw ReadError.damagedData }
+                count += written
+                rest = rest.clamped(from: used)
+            }
+        }
+        return fits ? content : nil
     }
 }
 
@@ -33,5 +53,5 @@ package enum Checksum {
 extension ReadError {
     package static let longerThanDeclared = ReadError(.malformed, "its data is longer than the archive declares")
     package static let shorterThanDeclared = ReadError(.malformed, "its data is shorter than the archive declares")
-    static let invalidDeflateData = ReadError(.malformed, "its compressed data is damaged")
+    package static let damagedData = ReadError(.malformed, "its compressed data is damaged")
 }

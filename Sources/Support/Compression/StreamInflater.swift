@@ -21,7 +21,7 @@ package final class StreamInflater {
         while !isFinished {
             state.pointee.next_out = window.baseAddress?.assumingMemoryBound(to: UInt8.self)
             state.pointee.avail_out = UInt32(clamping: window.count)
-            guard isal_inflate(state) == ISAL_DECOMP_OK else { throw ReadError.invalidDeflateData }
+            guard isal_inflate(state) == ISAL_DECOMP_OK else { throw ReadError.damagedData }
             let produced = window.count - Int(state.pointee.avail_out)
             if produced == 0 { return }
             try emit(ByteView(UnsafeRawBufferPointer(rebasing: window[..<produced])))

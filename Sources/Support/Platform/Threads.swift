@@ -30,6 +30,18 @@ package final class Monitor<State>: @unchecked Sendable {
         while !isReady(state) { pthread_cond_wait(changed, mutex) }
         return try body(&state)
     }
+
+    /// The state, once it is ready or some milliseconds have passed.
+    func state(when isReady: (State) -> Bool, orAfter milliseconds: Int) -> State {
+        var end = timespec()
+        clock_gettime(CLOCK_REALTIME, &end)
+        let nanoseconds = end.tv_nsec + milliseconds * 1_000_000
+        end = timespec(tv_sec: end.tv_sec + nanoseconds / 1_000_000_000, tv_nsec: nanoseconds % 1_000_000_000)
+        pthread_mutex_lock(mutex)
+        defer { pthread_mutex_unlock(mutex) }
+        while !isReady(state), pthread_cond_timedwait(changed, mutex, &end) == 0 {}
+        return state
+    }
 }
 
 package enum Threads {

@@ -70,7 +70,7 @@ struct BatchTests {
     }
 
     @Test func listsAndStreamsAreInputs() throws {
-        try work.write("list", "\u{feff}# apps\r\nweak.ipa\r\n\r\n-\r\n")
+        try work.write("list", "\u{feff}# apps\r weak.ipa \r\n\r\n-\r\n")
         let apps = try work.shell("cat sound.ipa | scan --inputs-from list --format json").printedSummary.apps
         #expect(apps.map(\.input) == ["weak.ipa", "-"] && apps.allSatisfy { $0.status == .passed })
     }

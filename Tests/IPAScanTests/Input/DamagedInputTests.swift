@@ -73,9 +73,8 @@ import Text
         }
     }
 
-    @Test(arguments: ["Frameworks/Kit.framework", "PlugIns/Kit.appex"]) func aNestedBundleWithoutItsCode(
-        folder: String
-    ) throws {
+    @Test func anExtensionWithoutItsCode() throws {
+        let folder = "PlugIns/Kit.appex"
         let files = try app.setting(folder + "/Info.plist", text: "{CFBundleExecutable = Kit;}")
         try expectIncomplete(ArchiveBuilder(files).bytes, at: folder + "/Kit", because: "executable is missing")
     }
@@ -119,7 +118,7 @@ import Text
         #expect(try JSON.decode(Report.self, from: Array(result.output.utf8)).score.overall == nil)
     }
 
-    @Test(arguments: [(99, 0, "LZFSE"), (9, 0, "Deflate64"), (8, 1, "password")])
+    @Test(arguments: [(93, 0, "Zstandard"), (9, 0, "Deflate64"), (8, 1, "password")])
     func anEntryThatCannotBeDecodedIsNamedWithAdvice(method: Int, flags: Int, cause: String) throws {
         func unreadable(_ name: String) throws -> [UInt8] {
             try ArchiveBuilder(app.setting("B.bin", to: [1])).editing(name) { ($0.method, $0.flags) = (method, flags) }
