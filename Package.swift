@@ -98,8 +98,8 @@ let package = Package(
         audit.target(
             "Rules",
             uses: """
-                Bytes CallSites Components Container Cryptography Documents Facts MachO Report Secrets Signing Text Time
-                Vectorscan
+                Bytes CallSites Components Container Cryptography Documents Facts MachO Platform Report Secrets Signing
+                Text Time Vectorscan
                 """),
 
         output.target(

@@ -66,8 +66,8 @@ package struct Advisories: Sendable {
     }
 
     private static func keys(of package: PlistValue) -> [String] {
-        let ecosystem = package["ecosystem"]?.string?.asciiLowercased ?? ""
-        guard let name = package["name"]?.string else { return [] }
+        let ecosystem = package["ecosystem"]?.string?.trimmed.asciiLowercased ?? ""
+        guard let name = package["name"]?.string?.trimmed else { return [] }
         if ["swifturl", "purl-type:swift", "git"].contains(ecosystem) { return [key(ofRepository: name)] }
         if let type = purlTypes[ecosystem] { return [key(ofPurl: "pkg:\(type)/\(name)")] }
         return package["purl"]?.string.map { [key(ofPurl: $0)] } ?? []

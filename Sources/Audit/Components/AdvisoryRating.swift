@@ -9,9 +9,13 @@ package enum AdvisoryRating {
 
     static func rating(of record: PlistValue) -> String? {
         for field in ["database_specific", "ecosystem_specific"] {
-            if let word = record[field]?["severity"]?.string.flatMap({ words[$0.asciiLowercased] }) { return word }
+            if let word = record[field]?["severity"]?.string.flatMap({ words[$0.trimmed.asciiLowercased] }) {
+                return word
+            }
         }
-        let scores = (record["severity"]?.array ?? []).compactMap { $0["score"]?.string.flatMap(baseScore) }
+        let scores = (record["severity"]?.array ?? []).compactMap {
+            $0["score"]?.string.flatMap { baseScore(of: $0.trimmed) }
+        }
         return scores.max().map { $0 >= 9 ? "critical" : $0 >= 7 ? "high" : $0 >= 4 ? "medium" : "low" }
     }
 

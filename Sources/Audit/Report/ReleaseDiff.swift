@@ -221,8 +221,9 @@ extension Report {
 extension Report.TransportSecurity {
     /// The exceptions that are not for one host, by their keys in Info.plist.
     package var switches: [(key: String, isOn: Bool)] {
-        [
-            ("NSAllowsArbitraryLoads", arbitraryLoads),
+        // It turns the other three on although the app has none of them, since each would override it.
+        if arbitraryLoads { return [("NSAllowsArbitraryLoads", true)] }
+        return [
             ("NSAllowsArbitraryLoadsInWebContent", arbitraryLoadsInWebContent),
             ("NSAllowsArbitraryLoadsForMedia", arbitraryLoadsForMedia), ("NSAllowsLocalNetworking", localNetworking),
         ]

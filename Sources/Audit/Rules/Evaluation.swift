@@ -9,6 +9,7 @@ extension Rule {
     package func run(on app: AppFacts, _ context: AuditContext) -> (findings: [Finding], checks: [Check]) {
         let description = description
         var outcome = restsUnlessHardened && !context.isHardened ? Outcome() : evaluate(app, context)
+        outcome = outcome + HybridSetting.outcome(for: description.id, in: app)
         if description.isHardenedOnly, !context.isHardened, outcome.defences.isEmpty || !outcome.faults.isEmpty {
             outcome = .notApplicable("it runs only in the hardened profile")
         }

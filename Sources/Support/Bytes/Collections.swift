@@ -20,4 +20,14 @@ extension RandomAccessCollection where Element: Comparable, Index == Int {
         }
         return low > startIndex ? low - 1 : nil
     }
+
+    /// By bisection too; `endIndex` if all are less.
+    @inlinable package func firstIndex(atLeast value: Element) -> Int {
+        var (low, high) = (startIndex, endIndex)
+        while low < high {
+            let middle = (low + high) / 2
+            if self[middle] < value { low = middle + 1 } else { high = middle }
+        }
+        return low
+    }
 }

@@ -9,6 +9,8 @@ package final class CertificateStore: @unchecked Sendable {
         "c2b9b042dd57830e7d117dac55ac8ae19407d38e41d88f3215bc3a890444a050": "Apple Root CA - G2",
         "63343abfb89a6a03ebb57e9b3f5fa7be7c4f5c756f3017b3a8c488c3653e9179": "Apple Root CA - G3",
         "0d83b611b648a1a75eb8558400795375cad92e264ed8e9d7a757c1f5ee2bb22d": "Apple Root Certificate Authority",
+        "fb3f6cf69467b5fa9ffa2b3b392b6e5e775bbb09c77b6e759e9038e26bbf9049": "Apple Platform Backport RSA Root CA - G1",
+        "eda23b3f224f45e0952f20e4d2b33e000d49c8044c1168de47b443cd2b3536dc": "Apple Platform Backport ECC Root CA - G1",
     ]
 
     struct Chain {

@@ -11,7 +11,7 @@ import Text
 
 @Suite struct AdvisoryTests {
     private static let record = """
-        {"id": "TEST-1", "aliases": ["CVE-2099-1"], "summary": "A flaw", "database_specific": {"severity": "HIGH"},
+        {"id": "TEST-1", "aliases": ["CVE-2099-1"], "summary": "A flaw", "database_specific": {"severity": " HIGH "},
          "affected": [{"package": {"ecosystem": "SwiftURL", "name": "https://github.com/ALAMOFIRE/alamofire.git"},
           "ranges": [{"type": "SEMVER", "events": [
             {"introduced": "5.0.0"}, {"last_affected": "5.2.0"}, {"introduced": "0"}, {"fixed": "4.10.0"}]}]}]}

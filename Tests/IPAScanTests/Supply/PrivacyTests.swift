@@ -165,7 +165,7 @@ import Time
                 .plist(
                     "Frameworks/A.framework/Frameworks/B.framework/Info.plist", ["CFBundleIdentifier": "dev.shop.a"]),
             ])
-        #expect(found.sorted() == ["90125", "90171", "90206", "90685", "90725", "90809"])
+        #expect(Set(found) == ["90056", "90057", "90125", "90171", "90206", "90530", "90685", "90725", "90809"])
     }
 
     @Test func theRequiredSDKDependsOnTheDay() throws {

@@ -4,13 +4,15 @@ import Text
 
 struct InjectedLibrary: Rule {
     private static let hookLibraries: Set = [
-        "frida-agent", "cydiasubstrate", "substrate", "mobilesubstrate", "substrateloader", "substitute",
-        "substitute.0", "hooker",
-        "ellekit", "cycript", "cynject", "sslkillswitch", "sslkillswitch2", "sslkillswitch3", "tweakinject",
-        "blackjack",
+        "frida-agent", "cydiasubstrate", "mobilesubstrate", "substrateloader", "ellekit", "cycript", "cynject",
+        "sslkillswitch", "sslkillswitch2", "sslkillswitch3", "tweakinject",
+    ]
+    /// These are everyday words too, so only the tool's own file name counts.
+    private static let hookFiles: Set = [
+        "libsubstrate.dylib", "libsubstitute.dylib", "libsubstitute.0.dylib", "libhooker.dylib",
     ]
     private static let hookFunctions = [
-        "_MSHookFunction", "_MSHookMessageEx", "_substitute_hook_functions", "_LHHookFunctions",
+        "_MSHookFunction", "_MSHookMessageEx", "_substitute_hook_functions", "_LHHookFunctions", "_LBHookMessage",
     ]
     private static let xcodeGhostHosts: Set = [
         "init.icloud-analysis.com", "init.icloud-diagnostics.com", "init.crash-analytics.com",
@@ -37,7 +39,9 @@ struct InjectedLibrary: Rule {
         let hooks = app.eachBinary(reading: .headers) { binary in
             binary.eachSlice { slice in
                 var signs = slice.libraries.filter(Self.isHookLibrary).map { "it loads \($0)" }
-                if let name = [binary.path, slice.installName ?? ""].first(where: Self.isHookLibrary) {
+                // A program may be called anything, and cannot be injected.
+                let names = slice.header.fileType == .executable ? [] : [binary.path, slice.installName ?? ""]
+                if let name = names.first(where: Self.isHookLibrary) {
                     signs.append("it is \(name.fileName)")
                 }
                 signs += Self.hookFunctions.filter(slice.imports.contains).map { "it imports \($0)" }
@@ -62,5 +66,6 @@ struct InjectedLibrary: Rule {
         let name = path.fileStem.asciiLowercased
         return hookLibraries.contains(name.removing(prefix: "lib") ?? name) || name.begins(with: "frida-gadget")
             || name.begins(with: "fridagadget") || path.includes("/MobileSubstrate/")
+            || hookFiles.contains(path.fileName.asciiLowercased) || path.ends(with: "/usr/lib/libblackjack.dylib")
     }
 }

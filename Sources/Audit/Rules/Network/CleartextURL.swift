@@ -1,3 +1,4 @@
+import Bytes
 import CallSites
 import Facts
 import Secrets
@@ -16,10 +17,7 @@ struct CleartextURL: Rule {
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
         let policies = Dictionary(app.programs.map { ($0.path, app.transportPolicy(of: $0)) }) { first, _ in first }
-        let sites = app.sites(of: URLAPIs.initialisers).filter {
-            $0["string"].texts.contains { !$0.begins(with: "https") }
-        }
-        let sitesByPath = Dictionary(grouping: sites, by: \.binary.path)
+        let uses = Dictionary(grouping: app.sites(of: URLAPIs.initialisers), by: \.binary.path).mapValues(URLUses.init)
         return app.eachSighting { file, sighting in
             guard let endpoint = sighting.endpoint, endpoint.isCleartext, HostScope(of: endpoint.host) != .loopback
             else { return nil }
@@ -27,7 +25,7 @@ struct CleartextURL: Rule {
             let isAllowed = policy??.allowsCleartext(to: endpoint.host) == true
             let detail = isAllowed ? "App Transport Security lets it through" : nil
             var fault = file.fault(at: sighting, excerpt: endpoint.url, detail: detail, identity: endpoint.url)
-            let site = sitesByPath[file.path]?.first { $0["string"].texts.contains { $0.begins(with: endpoint.url) } }
+            let site = uses[file.path]?.site(passing: endpoint.url)
             if let site {
                 (fault.evidence, fault.origin) = (site.evidence(detail), site.origin)
                 // The argument would bring the query with it.
@@ -35,5 +33,24 @@ struct CleartextURL: Rule {
             }
             return fault.rated(isAllowed ? .medium : nil, site == nil ? .likely : .certain)
         }
+    }
+}
+
+/// The calls of one binary that make a URL of a constant, in the order of those constants.
+private struct URLUses {
+    private let texts: [String]
+    private let sites: [Site]
+
+    init(_ calls: [Site]) {
+        let uses = calls.flatMap { site in site["string"].texts.map { (text: $0, site: site) } }
+            .filter { !$0.text.begins(with: "https") }.sorted { $0.text < $1.text }
+        texts = uses.map(\.text)
+        sites = uses.map(\.site)
+    }
+
+    /// The constant may go on, with a query for instance.
+    func site(passing url: String) -> Site? {
+        let index = texts.firstIndex(atLeast: url)
+        return index < texts.count && texts[index].begins(with: url) ? sites[index] : nil
     }
 }

@@ -1,5 +1,4 @@
 import Facts
-import Secrets
 
 struct InsecureDomain: Rule {
     let description = RuleDescription(
@@ -17,8 +16,11 @@ struct InsecureDomain: Rule {
         app.eachTransportPolicy { bundle, policy in
             let domains = policy.exceptions.compactMap { exception -> Fault? in
                 guard let setting = exception.insecureHTTP else { return nil }
-                if HostScope(of: exception.host) != .internet {
+                if exception.isLocal {
                     return bundle.fault(setting, "the host is local").rated(.low)
+                }
+                if exception.range?.isVast == true {
+                    return bundle.fault(setting, "it covers much of the internet").rated(.high)
                 }
                 return exception.coversTopLevelDomain
                     ? bundle.fault(setting, "it covers a whole top-level domain").rated(.high) : bundle.fault(setting)

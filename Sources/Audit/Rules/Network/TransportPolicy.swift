@@ -24,17 +24,26 @@ package struct TransportPolicy {
     /// Each setting is present only where it weakens the default.
     struct Exception {
         let host: String
+        /// Since iOS 17 a key may be an address, or a range of them.
+        let range: AddressRange?
         var includesSubdomains = false
         var minimumTLS = "TLSv1.2"
         var insecureHTTP: Setting?
         var oldTLS: Setting?
         var noForwardSecrecy: Setting?
 
+        init(host: String) {
+            self.host = host
+            range = AddressRange(host)
+        }
+
+        var isLocal: Bool { range?.isLocal ?? (HostScope(of: host) != .internet) }
+
         var coversTopLevelDomain: Bool {
             let labels = host.pieces(separatedBy: ".")
             let isRegistry =
                 labels.count == 2 && labels[1].utf8.count == 2 && ["co", "com", "org", "net"].contains(labels[0])
-            return includesSubdomains && (labels.count == 1 || isRegistry)
+            return range == nil && includesSubdomains && (labels.count == 1 || isRegistry)
         }
     }
 
@@ -42,7 +51,10 @@ package struct TransportPolicy {
     private static let narrowKeys = [
         "NSAllowsArbitraryLoadsInWebContent", "NSAllowsArbitraryLoadsForMedia", "NSAllowsLocalNetworking",
     ]
-    private static let topKeys = narrowKeys + ["NSAllowsArbitraryLoads", "NSExceptionDomains", "NSPinnedDomains"]
+    private static let topKeys =
+        narrowKeys + [
+            "NSAllowsArbitraryLoads", "NSExceptionDomains", "NSPinnedDomains", "NSRequiresNIAPTLSPackageVersion",
+        ]
     /// The last two are no longer documented, but apps still rely on them.
     private static let prefixes = [
         "NSException", "NSThirdPartyException", "NSTemporaryException", "NSTemporaryThirdPartyException",
@@ -62,6 +74,8 @@ package struct TransportPolicy {
     /// Its presence, even as false, makes iOS 10 and later ignore `NSAllowsArbitraryLoads`.
     private(set) var overridingKey: String?
     private(set) var exceptions: [Exception] = []
+    private var exceptionsByHost: [String: Exception] = [:]
+    private var rangeExceptions: [Exception] = []
     private(set) var ineffective: [Mistake] = []
     let pinnedDomains: [PinnedDomain]
 
@@ -92,7 +106,7 @@ package struct TransportPolicy {
 
     private mutating func readException(for host: String, _ entry: PlistValue, at path: String) {
         guard requireDictionary(entry, at: path) else { return }
-        let isAddressRange = HostScope.octets(of: host.pathComponents.first ?? "") != nil || host.includes("::")
+        let isAddressRange = AddressRange(host) != nil || host.includes("::")
         guard !host.isEmpty, isAddressRange || !host.utf8.contains(where: { $0.isOne(of: "*:/ $") }) else {
             return note(path, entry, "a domain cannot have a wildcard, scheme, port or path, so this matches nothing")
         }
@@ -115,6 +129,8 @@ package struct TransportPolicy {
             exception.oldTLS = version < "TLSv1.2" ? Setting(keyPath: "\(path).\(key)", value: value) : nil
         }
         exceptions.append(exception)
+        exceptionsByHost[exception.host] = exceptionsByHost[exception.host] ?? exception
+        if host.includes("/") { rangeExceptions.append(exception) }
     }
 
     /// The setting, if it has its weak value or was plainly meant to.
@@ -145,13 +161,19 @@ package struct TransportPolicy {
     /// The closest exception overrides every global key, even to turn ATS back on.
     func allowsCleartext(to host: String) -> Bool {
         if predatesATS { return true }
-        let matching = exceptions.filter {
-            $0.host == host || ($0.includesSubdomains && host.ends(with: "." + $0.host))
-        }
-        if let closest = matching.max(by: { $0.host.utf8.count < $1.host.utf8.count }) {
-            return closest.insecureHTTP != nil
-        }
+        if let closest = closestException(to: host) { return closest.insecureHTTP != nil }
         return arbitraryLoads != nil || (localNetworking != nil && HostScope(of: host) == .localNetwork)
+    }
+
+    private func closestException(to host: String) -> Exception? {
+        if let exact = exceptionsByHost[host] { return exact }
+        if let address = AddressRange(host) {
+            return rangeExceptions.filter { $0.range?.contains(address) == true }
+                .max { $0.range?.prefixLength ?? 0 < $1.range?.prefixLength ?? 0 }
+        }
+        let labels = host.pieces(separatedBy: ".")
+        return labels.indices.dropFirst().lazy.compactMap { exceptionsByHost[labels[$0...].joined(separator: ".")] }
+            .first(where: \.includesSubdomains)
     }
 
     package var summary: Report.TransportSecurity {

@@ -1,7 +1,6 @@
 import Bytes
 import Facts
 import Report
-import Secrets
 
 struct WeakTLS: Rule {
     let description = RuleDescription(
@@ -19,7 +18,7 @@ struct WeakTLS: Rule {
         app.eachTransportPolicy { bundle, policy in
             .failing(
                 policy.exceptions.flatMap { exception in
-                    let severity: Severity? = HostScope(of: exception.host) == .internet ? nil : .low
+                    let severity: Severity? = exception.isLocal ? .low : nil
                     return [exception.oldTLS, exception.noForwardSecrecy].compactMap {
                         $0.map { bundle.fault($0).rated(severity) }
                     }

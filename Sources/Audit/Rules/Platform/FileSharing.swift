@@ -10,8 +10,8 @@ struct FileSharing: Rule {
             computer.
             """,
         remedy: """
-            Remove UIFileSharingEnabled from Info.plist, or keep all that is not the user's own documents in \
-            Application Support.
+            Remove the key shown from Info.plist, or keep all that is not the user's own documents in Application \
+            Support.
             """,
         standards: Standards(.storage1, maswe: 2, mastg: 303, cwe: 552, risk: .dataStorage),
         triggering: [.info(["UIFileSharingEnabled": true])],

@@ -5,6 +5,8 @@ import Secrets
 import Text
 
 struct OpenNavigation: Rule {
+    private static let tunnels = [".ngrok.io", ".ngrok.app", ".ngrok.dev", ".ngrok-free.app", ".ngrok-free.dev"]
+
     let description = RuleDescription(
         id: "hybrid.open-navigation", title: "The app's web view may load any site", severity: .medium,
         why: """
@@ -12,8 +14,7 @@ struct OpenNavigation: Rule {
             reaches, or anyone who tampers with plain HTTP, gets that power.
             """,
         remedy: """
-            List only your own HTTPS origins in allow-navigation or server.allowNavigation, and remove server.url \
-            and server.cleartext from release builds.
+            Limit each setting shown to your own HTTPS origins, or remove it from release builds.
             """,
         standards: Standards(.platform2, maswe: 35, 33, cwe: 942, risk: .misconfiguration),
         triggering: [.file("config.xml", #"<widget><allow-navigation href="*"/></widget>"#)],
@@ -21,9 +22,7 @@ struct OpenNavigation: Rule {
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
         app.inBundle { _ in
-            let outcomes = app.files.filter {
-                ["config.xml", "capacitor.config.json"].contains($0.path.fileName) && $0.path.parentPath.isEmpty
-            }.map { file -> Outcome in
+            let outcomes = app.hybridConfigurations.map { file -> Outcome in
                 if case .cordovaConfiguration(let tags) = file.content {
                     return .failing(Self.faults(inCordova: tags, file, app))
                 }
@@ -74,7 +73,9 @@ struct OpenNavigation: Rule {
         // Plug-ins serve the app's own pages from localhost.
         guard hasScheme, HostScope(of: host) != .loopback || pattern.includes(":8100") || pattern.includes(":3000")
         else { return nil }
-        if HostScope(of: host) != .internet || host.includes("ngrok") { return "it points at a development server" }
+        if HostScope(of: host) != .internet || tunnels.contains(where: host.ends) {
+            return "it points at a development server"
+        }
         return components.first == "https:" ? nil : "it allows plain HTTP"
     }
 }

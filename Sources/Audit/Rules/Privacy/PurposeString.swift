@@ -40,14 +40,37 @@ struct PurposeString: Rule {
                 if let unread = programs.first(where: { $0.info == nil }) {
                     return .gap("it is missing or could not be read", at: unread.infoPath)
                 }
-                let used = ProtectedResource.all.filter { sdk >= $0.since && binary.names(anyOf: $0.classes) }
+                let minimum = app.mainBinary?.preferredSlice.target?.minimumVersion ?? sdk
+                let swiftImports = binary.preferredSlice.imports.filter(ProtectedResource.isSwiftTrigger)
+                let used = ProtectedResource.all.filter { sdk >= $0.since && minimum < $0.retiredIn ?? Version(.max) }
                 let faults = used.compactMap { resource -> Fault? in
-                    let problem = Self.problem(with: resource.keys, in: programs, translations: translations)
-                    return problem.flatMap { fault(for: resource, $0, in: binary, of: app) }
+                    let isNamed = binary.names(anyOf: resource.classes)
+                    let trigger = Self.declaredTrigger(of: resource, in: binary, swiftImports: swiftImports)
+                    guard isNamed || trigger != nil,
+                        let problem = Self.problem(with: resource.keys, in: programs, translations: translations)
+                    else { return nil }
+                    if isNamed, let fault = fault(for: resource, problem, in: binary, of: app) { return fault }
+                    guard let trigger else { return nil }
+                    let detail = "\(problem.key) \(problem.what), and \(trigger) (ITMS-90683)"
+                    let evidence = Evidence(path: binary.path, keyPath: problem.key, detail: detail)
+                    return Fault(evidence, origin: binary.origin, identity: problem.key).rated(.low, .review)
                 }
                 return .failing(faults.sorted { $0.severity == nil && $1.severity != nil }.uniqued(by: \.identity))
             }
         }
+    }
+
+    /// A reason for the string that shows without any call.
+    private static func declaredTrigger(
+        of resource: ProtectedResource, in binary: BinaryFacts, swiftImports: Set<String>
+    ) -> String? {
+        if let key = resource.entitlement, let value = binary.preferredSlice.entitlements?[key], value != false,
+            value != []
+        {
+            return "it has the entitlement \(key)"
+        }
+        let isImported = swiftImports.contains { resource.swiftTypes.contains(where: $0.begins) }
+        return isImported ? "it imports a Swift type that needs it" : nil
     }
 
     private func fault(

@@ -1,3 +1,4 @@
+import Documents
 import Facts
 import Text
 
@@ -27,9 +28,16 @@ struct PrivateEntitlement: Rule {
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
         app.eachEntitlementSet { binary, entitlements in
             let claimed = entitlements.entries.filter { key, value in
-                value.boolean != false && (Self.keys.contains(key) || Self.prefixes.contains(where: key.begins))
+                value.boolean != false && !Self.isPublic(key, value)
+                    && (Self.keys.contains(key) || Self.prefixes.contains(where: key.begins))
             }
             return .failing(claimed.map { binary.fault(entitlement: $0, $1) })
         }
+    }
+
+    /// Apple grants these values to carriers, for their eSIM plans.
+    private static func isPublic(_ key: String, _ value: PlistValue) -> Bool {
+        key == "com.apple.CommCenter.fine-grained"
+            && value.items.allSatisfy { $0.string?.begins(with: "public-") == true }
     }
 }

@@ -12,6 +12,9 @@ struct UploadRejection: Rule {
         ("2026-04-28", Version(26)),
     ]
 
+    /// From which day uploads needed which deployment target.
+    private static let requiredTargets = [("2026-09-09", Version(13))]
+
     let description = RuleDescription(
         id: "store.upload-rejection", title: "App Store Connect would refuse this build", severity: .low,
         category: .release,
@@ -22,7 +25,12 @@ struct UploadRejection: Rule {
             """,
         standards: Standards(.code1, cwe: 710, risk: .misconfiguration).decidingNoControl,
         triggering: [.extensionInfo(["CFBundleIdentifier": "dev.shop"])],
-        nearMiss: [.extensionInfo(["CFBundleIdentifier": "dev.shop.extra"])])
+        nearMiss: [
+            .extensionInfo([
+                "CFBundleIdentifier": "dev.shop.extra", "CFBundleDisplayName": "Extra", "CFBundleVersion": "3",
+                "CFBundleShortVersionString": "1.2",
+            ])
+        ])
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
         app.forAppStore { _ in
@@ -32,13 +40,17 @@ struct UploadRejection: Rule {
             let objects = app.notableFiles.filter { $0.binary?.preferredSlice.header.fileType == .object }
             let screens = app.screensWithUIWebView.map { fault(90809, "it holds a UIWebView", at: $0.path, $0.origin) }
             let faults =
-                oldSDK(of: app, on: context.asOf) + binaries.flatMap { self.faults(in: $0, of: app) }
+                oldSDK(of: app, on: context.asOf) + oldTarget(of: app, on: context.asOf)
+                + binaries.flatMap { self.faults(in: $0, of: app) }
                 + (archives + objects).map {
                     fault(90171, "an object file or static library is shipped", at: $0.path, $0.origin)
                 }
                 + misplacedBundles(in: app, bundles) + sharedIdentifiers(in: app, bundles)
                 + minimumSystems(in: app, bundles) + screens
-            return .failing(faults) + app.eachBinary(reading: .imports) { _ in .pass }
+            let checked = app.bundles.filter { $0.origin.owner != .apple && !bundles.isTestCode($0.infoPath) }
+            let paths = Set(app.binaries.map(\.path))
+            let keys = checked.flatMap { InfoRequirements(of: $0, in: bundles, binaryPaths: paths)?.faults ?? [] }
+            return .failing(faults + keys) + app.eachBinary(reading: .imports) { _ in .pass }
         }
     }
 
@@ -52,6 +64,15 @@ struct UploadRejection: Rule {
         else { return [] }
         let what = "it was built with the \(built) SDK, and uploads have needed \(required) or later since \(since)"
         return [fault(90725, what, at: main.path, .app)]
+    }
+
+    private func oldTarget(of app: AppFacts, on day: Timestamp) -> [Fault] {
+        guard let bundle = app.mainBundle, app.mainBinary?.preferredSlice.target?.system == .iOS,
+            let minimum = bundle.info?["MinimumOSVersion"]?.text.flatMap({ Version($0) }),
+            let (since, required) = Self.requiredTargets.last(where: { $0.0 <= day.day }), minimum < required
+        else { return [] }
+        let what = "it runs on iOS \(minimum), and uploads have needed a target of \(required) or later since \(since)"
+        return [fault(90068, what, at: bundle.infoPath, .app)]
     }
 
     private func faults(in binary: BinaryFacts, of app: AppFacts) -> [Fault] {
