@@ -1,6 +1,7 @@
 """The server's guards and limits, and what it keeps."""
 
 import contextlib
+import hashlib
 import os
 import re
 import select
@@ -94,6 +95,36 @@ class UploadTests(ServerTest):
         self.assertEqual(server.post("search", query="x" * (2 << 20)).status, 413)
         self.assertEqual([*(server.data / "uploads").iterdir(), *(server.data / "ipascan.tmp").iterdir()], [])
         self.assertEqual(server.upload(data).status, 200)
+
+    def test_the_forms_of_java_and_dotnet_are_read(self):
+        server, data = self.serve(), SOUND.read_bytes()
+
+        def post(route, kind, *parts):
+            head = "--a'b\r\nContent-Type: text/plain; charset=utf-8\r\ncontent-disposition: form-data; {}\r\n\r\n"
+            body = b"".join(head.format(name).encode() + value + b"\r\n" for name, value in parts) + b"--a'b--\r\n"
+            return server.request("POST", f"/api/v1/{route}", body, {"Content-Type": kind})
+
+        for kind in ("; boundary=a'b; charset=UTF-8", ';charset=UTF-8;Boundary="a\'b"'):
+            for disposition, name in [
+                ("name=file; filename=a.ipa", "a.ipa"),
+                ('filename="a; name=b.ipa"; name="file"', "a; name=b.ipa"),
+                ("name=file; filename=\"=?utf-8?B?w6kuaXBh?=\"; filename*=utf-8''%C3%A9.ipa", "é.ipa"),
+            ]:
+                receipt = post("upload", "multipart/form-data" + kind, ("name=note", b"1"), (disposition, data)).json
+                self.assertEqual((receipt["file_name"], receipt["sha256"]), (name, hashlib.sha256(data).hexdigest()))
+            fields = ("name=hash", receipt["hash"].encode()), ("name=profile", b""), ("name=format", b"json")
+            self.assertEqual(post("scan", "Multipart/Form-Data" + kind, *fields).json["kind"], "report")
+
+    def test_a_form_may_be_cut_anywhere(self):
+        server = self.serve()
+        data = b"PK\3\4\r\n--boundary-of-the-test\r\n\r\n--\r"
+        body = b"a preamble\r\n" + multipart(data) + b"an epilogue"
+        for size in (1, 2, 7, 26, 64):
+            chunks = iter([body[start : start + size] for start in range(0, len(body), size)])
+            receipt = server.request("POST", "/api/v1/upload", chunks, MULTIPART).json
+            self.assertEqual(receipt["sha256"], hashlib.sha256(data).hexdigest())
+        endless = b"--boundary-of-the-tests\r\nX: " + b"x" * 50_000
+        self.assertEqual(server.request("POST", "/api/v1/upload", endless, MULTIPART).status, 400)
 
     def test_idle_and_dripping_clients_are_dropped(self):
         server = self.serve("--client-timeout", 2)

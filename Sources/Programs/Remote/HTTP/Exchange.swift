@@ -1,3 +1,4 @@
+import Bytes
 import CHTTPServer
 import Platform
 import Text
@@ -38,7 +39,8 @@ final class Exchange {
         let declaredSize = request.headers["content-length"].map { Int($0) ?? .max }
         do {
             request.file = try handler.admit(request)
-            form = try FormReader(connection, declaredSize: declaredSize, file: request.file)
+            form = try FormReader(
+                contentType: request.headers["content-type"] ?? "", declaredSize: declaredSize, file: request.file)
         } catch {
             refuse(error)
             if request.headers["expect"] != nil || declaredSize ?? 0 > Self.mostDiscarded { return answer() }
@@ -51,7 +53,7 @@ final class Exchange {
         deadlines.expect(socket, toMove: bodySize.received, since: start.second)
         if refusal != nil { bodySize.discarded += count }
         do {
-            try form?.read(data, count: count)
+            try form?.read(ByteView(UnsafeRawBufferPointer(start: data, count: count)))
         } catch {
             refuse(error)
         }
@@ -76,7 +78,6 @@ final class Exchange {
     }
 
     func end() {
-        form?.close()
         deadlines.expect(socket)
         handler.log(request, from: peer, status: status ?? refusal?.status, taking: .now - start.instant)
     }
@@ -92,7 +93,6 @@ final class Exchange {
 
     private func refuse(_ error: any Error) {
         refusal = Response(for: error)
-        form?.close()
         (form, request.file) = (nil, nil)
     }
 

@@ -1,75 +1,109 @@
 import Bytes
 import CHTTPServer
+import Text
 
-/// Reads a URL-encoded or multipart body with libmicrohttpd's post processor.
+/// Reads a URL-encoded or multipart body. The file streams to the disk.
 final class FormReader {
+    private enum Body {
+        case multipart(MultipartParser)
+        case urlEncoded
+        /// It counts as an empty form.
+        case other
+    }
+
+    private enum Destination {
+        case field(String)
+        case file(IncomingFile)
+        case nowhere
+    }
+
+    static let malformed = Response.failure(400, "The form is malformed or cut short.")
     /// For all that is not the file: fields, boundaries and the headers of parts.
     private static let overheadLimit = 1 << 20
-    private static let malformed = Response.failure(400, "The form is malformed or cut short.")
     private static let tooLarge = Response.failure(413, "The form is too large.")
 
     private let file: IncomingFile?
-    private var processor: OpaquePointer?
-    private var fields: [String: [UInt8]] = [:]
+    private var body = Body.other
     private var bodySize = 0
-    private var failure: (any Error)?
+    private var urlEncodedText: [UInt8] = []
+    private var destination = Destination.nowhere
+    private var fields: [String: [UInt8]] = [:]
 
-    /// A body of any other type counts as an empty form.
-    init(_ connection: OpaquePointer?, declaredSize: Int?, file: IncomingFile?) throws {
+    /// A form that may have a file has nothing else that is kept.
+    init(contentType: String, declaredSize: Int?, file: IncomingFile?) throws {
         self.file = file
         try requireFitting(declaredSize ?? 0)
-        processor = MHD_create_post_processor(
-            connection, 64 << 10,
-            { context, _, field, fileName, _, _, data, offset, count in
-                guard let context else { return ipascan_http_no }
-                let reader = Unmanaged<FormReader>.fromOpaque(context).takeUnretainedValue()
-                do {
-                    try reader.take(
-                        ByteView(UnsafeRawBufferPointer(start: data, count: count)), at: offset,
-                        of: field.map { String(cString: $0) }, fileName: fileName.map { String(cString: $0) })
-                    return ipascan_http_yes
-                } catch {
-                    reader.failure = error
-                    return ipascan_http_no
-                }
-            }, Unmanaged.passUnretained(self).toOpaque())
+        let type = HeaderValue(contentType)
+        if type.token == "multipart/form-data", let boundary = type.parameters["boundary"], !boundary.isEmpty {
+            body = .multipart(MultipartParser(boundary: boundary))
+        } else if type.token == "application/x-www-form-urlencoded", file == nil {
+            body = .urlEncoded
+        }
     }
 
-    /// The processor may call back as it ends, which would be too late in `deinit`.
-    @discardableResult func close() -> Bool {
-        defer { processor = nil }
-        return processor.map { MHD_destroy_post_processor($0) == ipascan_http_yes } ?? true
-    }
-
-    func read(_ data: UnsafePointer<CChar>?, count: Int) throws {
-        bodySize += count
+    func read(_ bytes: ByteView) throws {
+        bodySize += bytes.count
         try requireFitting(bodySize)
-        guard let processor else { return }
-        guard MHD_post_process(processor, data, count) == ipascan_http_yes, failure == nil else {
-            throw failure ?? Self.malformed
+        switch body {
+        case .multipart(var parser):
+            try parser.read(bytes, into: take)
+            body = .multipart(parser)
+        case .urlEncoded:
+            urlEncodedText += bytes.buffer
+        case .other:
+            break
         }
     }
 
     func finish() throws -> [String: String] {
-        guard close() || bodySize == 0, failure == nil else { throw failure ?? Self.malformed }
-        return fields.mapValues { String(decoding: $0, as: UTF8.self) }
+        switch body {
+        case .multipart(let parser):
+            guard parser.hasEnded || bodySize == 0 else { throw Self.malformed }
+            return fields.mapValues { $0.withView(\.string) }
+        case .urlEncoded:
+            let text = urlEncodedText.withView(\.string).trimmed.substituting("+", with: " ")
+            let pairs = text.pieces(separatedBy: "&").map { pair in
+                let name = pair.unicodeScalars.prefix { $0 != "=" }
+                let value = pair.unicodeScalars.dropFirst(name.count + 1)
+                return (String(name).formUnescaped, String(value).formUnescaped)
+            }
+            return Dictionary(pairs) { _, last in last }
+        case .other:
+            return [:]
+        }
     }
 
     private func requireFitting(_ size: Int) throws {
         guard size - Self.overheadLimit <= file?.sizeLimit ?? 0 else { throw file?.tooLarge ?? Self.tooLarge }
     }
 
-    private func take(_ bytes: ByteView, at offset: UInt64, of field: String?, fileName: String?) throws {
-        guard let file else {
-            guard let field else { return }
-            if offset == 0 { fields[field] = [] }
-            fields[field, default: []] += bytes.buffer
-            return
+    private func take(_ event: MultipartParser.Event) throws {
+        switch (event, destination) {
+        case (.part(let name, let fileName), _): destination = try begin(partNamed: name, fileName: fileName)
+        case (.content(let bytes), .field(let name)): fields[name, default: []] += bytes.buffer
+        case (.content(let bytes), .file(let file)): try file.append(bytes)
+        case (.content, .nowhere): break
         }
-        // The processor sees no name that is unquoted, as .NET writes it.
-        guard field == nil || field == "file" && fileName != nil else { return }
-        guard offset == file.size else { throw Response.failure(400, "Send one file in each request.") }
-        file.name = fileName ?? ""
-        try file.append(bytes)
+    }
+
+    private func begin(partNamed name: String?, fileName: String?) throws -> Destination {
+        guard let name else { return .nowhere }
+        guard let file else {
+            fields[name] = []
+            return .field(name)
+        }
+        guard name == "file", let fileName else { return .nowhere }
+        guard file.name == nil else { throw Response.failure(400, "Send one file in each request.") }
+        file.name = fileName
+        return .file(file)
+    }
+}
+
+extension String {
+    /// With each `%XX` as the byte that it stands for.
+    var formUnescaped: String {
+        var text = Array(utf8CString)
+        let length = MHD_http_unescape(&text)
+        return String(decoding: text.prefix(length).map(UInt8.init(bitPattern:)), as: UTF8.self)
     }
 }
