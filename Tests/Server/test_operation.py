@@ -8,10 +8,11 @@ import select
 import shutil
 import socket
 import sqlite3
+import subprocess
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import IPASCAN, KEY, MULTIPART, PATIENCE, SOUND, WEAK, ServerTest, ipascan, multipart, wait_for
+from harness import IPASCAN, KEY, MULTIPART, PATIENCE, SOUND, WEAK, Server, ServerTest, ipascan, multipart, variant, wait_for
 
 
 class AccessTests(ServerTest):
@@ -233,6 +234,34 @@ class StoreTests(ServerTest):
         server.start()
         self.assertEqual([server.get("report", hash=digest).status for digest in (old, recent)], [404, 200])
         self.assertEqual(os.listdir(server.data / "uploads"), [recent])
+
+    def test_a_full_disk_can_be_freed(self):
+        disk = self.folder()
+        if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=4m", "tmpfs", disk], check=False).returncode:
+            self.skipTest("needs the right to mount a small disk")
+        self.addCleanup(subprocess.run, ["umount", disk], check=True)
+        server = Server(self.folder())
+        server.kill()
+        server.command[3] = server.data = disk / "data"
+        server.start()
+        self.addCleanup(server.kill)
+        hashes = [server.scan(variant(CFBundleVersion=str(build))).json["sha256"] for build in range(3)]
+
+        def fill():
+            with contextlib.suppress(OSError), open(disk / "filler", "ab", buffering=0) as filler:
+                while True:
+                    filler.write(bytes(4096))
+
+        for digest in hashes:
+            fill()
+            self.assertEqual(server.upload(SOUND.read_bytes()).status, 507)
+            self.assertEqual(server.post("delete_scan", hash=digest).json, {"deleted": "yes"})
+            self.assertEqual(server.get("report", hash=digest).status, 404)
+            self.assertFalse((server.data / "uploads" / digest).exists())
+        fill()
+        server.kill()
+        server.start()
+        self.assertEqual(server.get("scans").json["count"], 0)
 
     def test_a_store_in_use_or_of_a_newer_version_is_left_alone(self):
         server = self.serve()

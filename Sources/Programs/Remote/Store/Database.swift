@@ -33,6 +33,9 @@ final class Database {
 
     deinit { sqlite3_close(handle) }
 
+    /// Whether that is why the last statement failed.
+    var isDiskFull: Bool { sqlite3_errcode(handle) == SQLITE_FULL }
+
     /// Runs statements that have no parameters.
     func execute(_ script: String) throws { try check(sqlite3_exec(handle, script, nil, nil, nil)) }
 

@@ -16,13 +16,13 @@ final class Store: Sendable {
 
     /// Also empties the write-ahead log, which would keep what has been deleted.
     private static let checkpoint = "PRAGMA wal_checkpoint(TRUNCATE)"
+    private static let uploads = "/uploads"
+    private static let scratch = "/ipascan.tmp"
 
     let folder: String
     private let lock: File
+    private let reserve: Reserve
     private let database: Monitor<Database>
-
-    private var uploads: String { folder + "/uploads" }
-    private var scratch: String { folder + "/ipascan.tmp" }
 
     init(at path: String) throws {
         _ = try Folder(creating: path)
@@ -31,21 +31,16 @@ final class Store: Sendable {
             throw ReadError(.system, "another ipascan server is using it")
         }
         self.lock = lock
-        let database = try Database(at: folder + "/ipascan.sqlite")
-        // Uploads that no row names are cleared away, which would be all of them.
-        if try Schema.version(of: database) == 0, (try? Folder(folder + "/uploads").children())?.isEmpty == false {
-            throw ReadError(
-                .malformed, "it has uploads but no list of them; restore ipascan.sqlite and ipascan.sqlite-wal")
-        }
-        try Schema.migrate(database)
-        self.database = Monitor(database)
-        try clearLeftovers()
+        reserve = Reserve(path: folder + "/ipascan.reserve")
+        let folder = folder
+        database = Monitor(try reserve.lend { try Self.open(in: folder) })
+        try database.update { try Self.eraseDeletedReports(in: $0) }
     }
 
-    func path(of scan: Scan) -> String { uploads + "/" + scan.sha256 }
+    func path(of scan: Scan) -> String { folder + Self.uploads + "/" + scan.sha256 }
 
     /// A fresh name, for something that need not outlive this process.
-    func scratchPath() -> String { scratch + "/" + Password.randomText().prefix(16) }
+    func scratchPath() -> String { folder + Self.scratch + "/" + Password.randomText().prefix(16) }
 
     func withScratchFolder<R>(_ body: (String) throws -> R) throws -> R {
         let path = scratchPath()
@@ -89,6 +84,7 @@ final class Store: Sendable {
 
     func report(of scan: Scan, madeBy recipe: String? = nil) throws -> Report? {
         let sql = "SELECT json FROM reports JOIN scans USING (sha256) WHERE sha256 = ?1 AND (?2 IS NULL OR recipe = ?2)"
+        guard scan.scannedAt != nil else { return nil }
         let json = try database.update { try $0.rows(sql, [.text(scan.sha256), .text(recipe)]) { $0.bytes(0) ?? [] } }
         var report = try json.first.map { try JSON.decode(Report.self, from: $0) }
         report?.input.name = scan.fileName
@@ -130,28 +126,49 @@ final class Store: Sendable {
         }
     }
 
+    /// Only the small rows may use the reserve, so that it is there again for the next deletion.
     private func delete(_ scans: [Scan], from database: Database) throws {
-        try database.transaction {
+        guard !scans.isEmpty else { return }
+        try reserve.lend {
             for scan in scans {
                 try database.run("DELETE FROM scans WHERE sha256 = ?", [.text(scan.sha256)])
-                try database.run("DELETE FROM reports WHERE sha256 = ?", [.text(scan.sha256)])
+                Disk.remove(path(of: scan))
             }
         }
-        for scan in scans { Disk.remove(path(of: scan)) }
-        if !scans.isEmpty { try database.execute(Self.checkpoint) }
+        try Self.eraseDeletedReports(in: database)
+    }
+
+    /// Overwriting a report takes as much room as it has. While there is none, it waits for the next deletion or start.
+    private static func eraseDeletedReports(in database: Database) throws {
+        do {
+            try database.execute("DELETE FROM reports WHERE sha256 NOT IN (SELECT sha256 FROM scans)")
+            try database.execute(checkpoint)
+        } catch  where database.isDiskFull {}
     }
 
     /// Leaves all in the database's own file.
     func flushLog() throws { try database.update { try $0.execute(Self.checkpoint) } }
 
+    private static func open(in folder: String) throws -> Database {
+        let database = try Database(at: folder + "/ipascan.sqlite")
+        // Uploads that no row names are cleared away, which would be all of them.
+        if try Schema.version(of: database) == 0, (try? Folder(folder + uploads).children())?.isEmpty == false {
+            throw ReadError(
+                .malformed, "it has uploads but no list of them; restore ipascan.sqlite and ipascan.sqlite-wal")
+        }
+        try Schema.migrate(database)
+        try clearLeftovers(in: folder, database)
+        return database
+    }
+
     /// A crash leaves scratch files, and files whose row was not yet written or already deleted.
-    private func clearLeftovers() throws {
-        Disk.remove(scratch)
-        _ = try Folder(creating: scratch)
-        let files = try Folder(creating: uploads)
+    private static func clearLeftovers(in folder: String, _ database: Database) throws {
+        Disk.remove(folder + scratch)
+        _ = try Folder(creating: folder + scratch)
+        let files = try Folder(creating: folder + uploads)
         try File(reading: folder).synchronize()
         for (name, _) in try files.children() where name.text.utf8.count == 64 && name.text.isScanHash {
-            if try scan(name.text) == nil { files.remove(name) }
+            if try find(name.text, in: database) == nil { files.remove(name) }
         }
     }
 
