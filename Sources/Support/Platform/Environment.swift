@@ -1,19 +1,13 @@
 import CPlatform
 
-#if canImport(FoundationEssentials)
-    import FoundationEssentials
-#else
-    import Foundation
-#endif
-
 package enum Environment {
     /// The value of a variable that is set and not empty.
     package static subscript(name: String) -> String? {
         getenv(name).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }
     }
 
-    /// Honours a container's CPU quota.
-    package static let coreCount = max(1, ProcessInfo.processInfo.activeProcessorCount)
+    /// The machine's cores, or fewer where a CPU quota or the affinity mask says so.
+    package static let coreCount = max(1, min(sysconf(Int32(_SC_NPROCESSORS_ONLN)), ResourceShare().coreCount ?? .max))
 
     package static var monotonicSeconds: Int { monotonicMilliseconds / 1000 }
 

@@ -133,18 +133,10 @@ extension Environment {
 
     /// The machine's memory, or less where a control group of a container or a batch job says so.
     package static var memoryBytes: Int {
-        let memberships = systemText(at: "/proc/self/cgroup")?.pieces(separatedBy: "\n") ?? []
-        let limitFiles = memberships.flatMap { line in
-            let groups = Array((line.pieces(separatedBy: ":").last ?? "").lineage)
-            return line.includes(":memory:")
-                ? groups.map { "/sys/fs/cgroup/memory\($0)/memory.limit_in_bytes" }
-                : line.begins(with: "0::") ? groups.map { "/sys/fs/cgroup\($0)/memory.max" } : []
-        }
-        let limits = limitFiles.compactMap { systemText(at: $0).flatMap { Int($0.trimmed) } }
-        return limits.reduce(Int(clamping: ProcessInfo.processInfo.physicalMemory), min)
+        min(Int(clamping: ProcessInfo.processInfo.physicalMemory), ResourceShare().memoryBytes ?? .max)
     }
 
-    fileprivate static func systemText(at path: String) -> String? {
+    static func systemText(at path: String) -> String? {
         (try? File(reading: path).readToEnd()).map { String(decoding: $0, as: UTF8.self) }
     }
 }
