@@ -19,6 +19,10 @@ find_ipascan() {
 install_ipascan() {
     local archive=$RUNNER_TEMP/ipascan.tar folder=$RUNNER_TEMP/ipascan-bin
     if [ ! -f "$archive" ]; then
+        if ! command -v swift >/dev/null; then
+            echo "::error::Building ipascan needs Swift 6. Run on ubuntu-24.04, or put swift or ipascan on PATH first."
+            exit 2
+        fi
         make -C "$source_folder" build
         tar -C "$source_folder/.build/release" -cf "$archive" ipascan ipascan-remote
     fi

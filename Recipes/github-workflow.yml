@@ -19,7 +19,7 @@ jobs:
 
   audit:
     needs: build
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04 # has Swift, with which the action builds ipascan
     steps:
       - uses: actions/checkout@v4 # for .ipascan.yml
       - uses: actions/download-artifact@v4

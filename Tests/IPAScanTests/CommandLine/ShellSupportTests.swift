@@ -60,4 +60,28 @@ struct ShellSupportTests {
             try work.read("outputs") == "status=1\nsarif=my results/ipascan.sarif\nsummary=my results/summary.json\n")
         #expect(try work.read("summary").includes("sound.ipa"))
     }
+
+    @Test func theActionSaysThatItNeedsSwift() throws {
+        let finished = try Workspace().shell(
+            """
+            mkdir bin; ln -s "$(command -v dirname)" bin
+            RUNNER_TEMP=. PATH="$PWD/bin" "$ROOT/Recipes/github-action.sh" install
+            """)
+        #expect(finished.status == 2 && finished.output.includes("needs Swift 6"))
+    }
+
+    @Test(arguments: [("weak.ipa", 0, 1), ("sound.ipa", 0, 0), ("broken.ipa", 1, 3)])
+    func onGitLabOneJobReportsAndTheOtherGates(app: String, reporting: Int32, gating: Int32) throws {
+        let work = try Workspace()
+        try work.write(".ipascan.yml", "gate: {fail-on: critical}")
+        try work.shell("mkdir build; mv \(app) build/App.ipa").checked()
+        func status(ofJob name: String) throws -> Int32 {
+            let reader = "import sys, yaml; print(*yaml.safe_load(sys.stdin)['\(name)']['script'], sep='\\n')"
+            let script = try run(["/usr/bin/python3", "-c", reader], input: Project.root + "/Recipes/gitlab-ci.yml")
+            return try work.shell(script.checked()).status
+        }
+        #expect(try status(ofJob: "ipascan") == reporting)
+        #expect(work.has("gl-sast-report.json") == (reporting == 0))
+        #expect(try status(ofJob: "ipascan-gate") == gating)
+    }
 }
