@@ -33,6 +33,20 @@ class MobSFTests(ServerTest):
         self.assertTrue(report["appsec"]["high"] and report["appsec"]["warning"] and shapes["scans"]["content"])
         self.assertTrue(report["ats_analysis"]["ats_findings"] and report["binary_analysis"]["findings"])
 
+    def test_importers_find_a_titled_entry_in_every_report(self):
+        server = self.serve()
+
+        def entries(app, **fields):
+            findings = server.scan(app, **fields).json["binary_analysis"]["findings"]
+            for title, entry in findings.items():
+                self.assertTrue(title.startswith(entry["detailed_desc"].partition("\n")[0]), title)
+            return {title: entry["severity"] for title, entry in findings.items()}
+
+        clean = entries(SOUND.read_bytes(), policy="accept: [{rule: '*', reason: A test}]")
+        self.assertEqual(clean, {"No findings in the app's code or files": "info"})
+        self.assertEqual(entries(variant(without="WeakShop"))["The app could not be read completely"], "high")
+        self.assertGreater(len(entries(WEAK.read_bytes())), 10)
+
     def test_errors_are_those_of_mobsf(self):
         self.maxDiff = None
         self.assertEqual(mobsf.errors(self.serve()), RECORDED["errors"])

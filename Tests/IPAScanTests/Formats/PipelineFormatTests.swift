@@ -30,7 +30,8 @@ import Text
         let fingerprints = report.findings.flatMap(\.evidence).compactMap(\.fingerprint)
         #expect(log.texts(at: "runs.results.partialFingerprints.ipascan/v1").sorted() == fingerprints.sorted())
         #expect(log.values(at: "runs.results.locations").count == fingerprints.count)
-        #expect(Set(log.texts(at: "runs.tool.driver.rules.id")) == Set(report.findings.map(\.rule)))
+        let plainIDs = log.texts(at: "runs.tool.driver.rules.id").filter { !$0.includes("/") }
+        #expect(Set(plainIDs) == Set(report.findings.map(\.rule)))
         let call = try #require(log.values(at: "runs.results").first { $0.texts(at: "ruleId") == ["stock.rule"] })
         #expect(call.texts(at: "level") + call.texts(at: "baselineState") == ["error", "new"])
         #expect(call.texts(at: "locations.logicalLocations.name") == ["Vault.seal(_:)"])
@@ -47,6 +48,31 @@ import Text
         #expect(Set(paths).isSuperset(of: ["apps/0.ipa/Info.plist", "apps/1.ipa/Info.plist"]))
         let gitlab = try JSONValue(parsing: Format.gitlab.render(batch))
         #expect(Set(gitlab.texts(at: "vulnerabilities.id")).count == places)
+    }
+
+    @Test func aResultLiesUnderARuleOfItsOwnSeverity() throws {
+        var report = try StockReports.sound
+        report.findings = [Severity.high, .low, .info].map { severity in
+            var finding = Finding(rule: "stock.rule", title: "A title", severity: severity, owner: .app)
+            finding.evidence = [Evidence(path: "Shop")]
+            return finding
+        }
+        let log = try JSONValue(parsing: Format.sarif.render(report))
+        let ids = ["stock.rule", "stock.rule/low", "stock.rule/info"]
+        #expect(log.texts(at: "runs.results.ruleId") == ids && log.texts(at: "runs.tool.driver.rules.id") == ids)
+        #expect(log.texts(at: "runs.tool.driver.rules.properties.security-severity") == ["8.0", "2.0", "0.0"])
+    }
+
+    @Test func aBatchIsUnsuccessfulOnlyIfNoAppWasRead() throws {
+        func log(_ reports: Report...) throws -> JSONValue {
+            let apps = reports.indices.map { BatchSummary.App(input: "\($0).ipa", status: .passed) }
+            return try JSONValue(parsing: Format.sarif.render(Batch(summary: BatchSummary(apps: apps)) { reports[$0] }))
+        }
+        let mixed = try log(StockReports.incomplete, StockReports.weak)
+        #expect(mixed.values(at: "runs.invocations.executionSuccessful") == [true])
+        #expect(mixed.texts(at: "runs.invocations.toolExecutionNotifications.level").first == "error")
+        let unread = try log(StockReports.incomplete, StockReports.incomplete)
+        #expect(unread.values(at: "runs.invocations.executionSuccessful") == [false])
     }
 
     @Test func sarifStaysWithinGitHubsLimitsAndKeepsEveryRule() throws {

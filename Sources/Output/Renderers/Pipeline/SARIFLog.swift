@@ -5,17 +5,17 @@ import Text
 /// SARIF 2.1.0: one run, with a result for each offending place, within the limits of GitHub's code scanning.
 struct SARIFLog: PipelineDocument {
     private struct Result {
-        let rule: String
-        let severity: Severity
+        let rule: RatedRule
         /// One of very many places of its finding. These are dropped before the first places of a lesser finding.
         let isRepeat: Bool
         let json: JSONValue
         let size: Int
     }
 
-    private struct Rule {
+    /// Consumers take a result's severity from its rule, so a rule is described once for each severity.
+    private struct RatedRule: Hashable {
+        let id: String
         let severity: Severity
-        let json: JSONValue
     }
 
     private static let mostResults = 25_000
@@ -26,12 +26,14 @@ struct SARIFLog: PipelineDocument {
     private static let resultDepth = 4
 
     private let tool: Report.Tool
-    private var rules: [String: Rule] = [:]
+    private var rules: [RatedRule: JSONValue] = [:]
+    private var worstSeverities: [String: Severity] = [:]
     private var results: [Result] = []
     private var resultBytes = 0
     private var droppedCount = 0
     private var errors: [JSONValue] = []
     private var notes: [JSONValue] = []
+    private var hasCompleteApp = false
 
     init(tool: Report.Tool) { self.tool = tool }
 
@@ -39,19 +41,19 @@ struct SARIFLog: PipelineDocument {
         if let problem = app.problem, errors.count < Self.mostNotifications {
             errors.append(Self.notification("error", app.attributed(problem)))
         }
+        hasCompleteApp = hasCompleteApp || app.problem == nil
         let remarks = app.gaps.map { ("warning", $0) } + app.acceptances.map { ("note", $0) }
         notes += remarks.prefix(Self.mostNotifications - notes.count).map { Self.notification($0, app.attributed($1)) }
-        for finding in app.report?.findings ?? []
-        where rules[finding.rule].map({ $0.severity < finding.severity }) ?? true {
-            rules[finding.rule] = Rule(severity: finding.severity, json: Self.descriptor(for: finding))
+        for finding in app.report?.findings ?? [] {
+            let rule = RatedRule(id: finding.rule, severity: finding.severity)
+            rules[rule] = rules[rule] ?? Self.descriptor(for: finding)
+            worstSeverities[rule.id] = max(rule.severity, worstSeverities[rule.id] ?? .info)
         }
         for place in app.places {
             let json = Self.result(for: place, in: app)
             let size = json.mostPrintedBytes(depth: Self.resultDepth)
-            results.append(
-                Result(
-                    rule: place.finding.rule, severity: place.finding.severity, isRepeat: place.rank >= 20, json: json,
-                    size: size))
+            let rule = RatedRule(id: place.finding.rule, severity: place.finding.severity)
+            results.append(Result(rule: rule, isRepeat: place.rank >= 20, json: json, size: size))
             resultBytes += size
             if resultBytes > 2 * Self.mostResultBytes { keepWorstResults() }
         }
@@ -73,23 +75,39 @@ struct SARIFLog: PipelineDocument {
         let notifications =
             (droppedCount == 0 ? [] : [Self.notification("warning", omission)])
             + (errors + notes).prefix(Self.mostNotifications)
+        let described = Set(results.map(\.rule)).sorted { ($0.id, $1.severity) < ($1.id, $0.severity) }
         let driver: JSONValue = [
             "name": .text(tool.name), "version": .text(tool.version),
-            "rules": .array(Set(results.map(\.rule)).sorted().compactMap { rules[$0]?.json }),
+            "rules": .array(described.compactMap { rules[$0]?.setting("id", to: id(of: $0)) }),
         ]
+        // GitHub files no alert at all from an unsuccessful run, so one unreadable app must not make it so.
         let invocation: JSONValue = [
-            "executionSuccessful": .boolean(errors.isEmpty), "toolExecutionNotifications": .unlessEmpty(notifications),
+            "executionSuccessful": .boolean(errors.isEmpty || hasCompleteApp),
+            "toolExecutionNotifications": .unlessEmpty(notifications),
         ]
-        return ["tool": ["driver": driver], "invocations": [invocation], "results": .array(results.map(\.json))]
+        let rated = results.map { $0.json.setting("ruleId", to: id(of: $0.rule)) }
+        return ["tool": ["driver": driver], "invocations": [invocation], "results": .array(rated)]
+    }
+
+    /// The worst results of a rule have its plain id.
+    private func id(of rule: RatedRule) -> JSONValue {
+        worstSeverities[rule.id] == rule.severity ? .text(rule.id, limit: 255) : Self.fullID(rule.id, rule.severity)
+    }
+
+    /// Results and rules carry it until all are known, so that their sizes are upper bounds.
+    private static func fullID(_ rule: String, _ severity: Severity) -> JSONValue {
+        .text("\(rule.shortened(to: 246))/\(severity.rawValue)", limit: 255)
     }
 
     private mutating func keepWorstResults() {
-        let ranked = results.sorted { ($0.isRepeat ? 1 : 0, $1.severity) < ($1.isRepeat ? 1 : 0, $0.severity) }
-        var described: Set<String> = []
+        let ranked = results.sorted {
+            ($0.isRepeat ? 1 : 0, $1.rule.severity) < ($1.isRepeat ? 1 : 0, $0.rule.severity)
+        }
+        var described: Set<RatedRule> = []
         (results, resultBytes) = ([], 0)
         for result in ranked.prefix(Self.mostResults) {
             let rule = described.insert(result.rule).inserted ? rules[result.rule] : nil
-            resultBytes += result.size + (rule?.json.mostPrintedBytes(depth: Self.resultDepth + 2) ?? 0)
+            resultBytes += result.size + (rule?.mostPrintedBytes(depth: Self.resultDepth + 2) ?? 0)
             guard resultBytes <= Self.mostResultBytes else { break }
             results.append(result)
         }
@@ -101,7 +119,7 @@ struct SARIFLog: PipelineDocument {
         let tags = ["security"] + weaknesses + finding.masvs + finding.maswe + finding.mastg
         let help = [finding.why, "Fix: " + finding.remedy].joinedIfPresent(by: " ")
         return [
-            "id": .text(finding.rule, limit: 255), "shortDescription": ["text": .text(finding.title)],
+            "id": fullID(finding.rule, finding.severity), "shortDescription": ["text": .text(finding.title)],
             "fullDescription": ["text": .text(finding.why.isEmpty ? finding.title : finding.why)],
             "help": ["text": .text(help, limit: 8000), "markdown": .string(Markdown.prose(help, limit: 8000))],
             "defaultConfiguration": ["level": level(of: finding.severity)],
@@ -118,7 +136,7 @@ struct SARIFLog: PipelineDocument {
         let (finding, evidence) = (place.finding, place.evidence)
         let related = (evidence.trace ?? []).prefix(10).enumerated().map { location(of: $1, in: app, id: $0 + 1) }
         return [
-            "ruleId": .text(finding.rule, limit: 255), "level": level(of: finding.severity),
+            "ruleId": fullID(finding.rule, finding.severity), "level": level(of: finding.severity),
             "message": message("\(finding.title). \(evidence.sentence)"),
             "locations": [location(of: evidence, in: app)], "relatedLocations": .unlessEmpty(related),
             "codeFlows": codeFlows(of: evidence, in: app),
@@ -175,6 +193,12 @@ struct SARIFLog: PipelineDocument {
 }
 
 extension JSONValue {
+    fileprivate func setting(_ key: String, to value: JSONValue) -> JSONValue {
+        guard case .object(var members) = self else { return self }
+        members[key] = value
+        return .object(members)
+    }
+
     /// An upper bound on its length when it is printed at this depth. Its strings must be inert.
     fileprivate func mostPrintedBytes(depth: Int) -> Int {
         let line = 2 * depth + 4

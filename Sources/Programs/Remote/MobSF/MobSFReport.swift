@@ -7,6 +7,7 @@ import Text
 /// One of our reports in the shape of MobSF's. A key that we have nothing for is present and empty.
 struct MobSFReport {
     static let version = "ipascan " + Report.Tool.current.version
+    static let incompleteHeading = "The app could not be read completely"
     private static let trackerCategories: Set<String?> = ["advertising", "analytics", "attribution", "crash-reporting"]
     static let knownTrackerCount = Catalog.shared.all.count { trackerCategories.contains($0.category) }
 
@@ -91,7 +92,8 @@ struct MobSFReport {
         }
         return [
             "ats_findings": .array(entries),
-            "ats_summary": .object(findings.isEmpty ? [:] : MobSFLevel.counts(of: findings)),
+            "ats_summary": .object(
+                findings.isEmpty ? [:] : MobSFLevel.counts(of: findings.map { MobSFLevel($0.severity) })),
         ]
     }
 
@@ -99,16 +101,30 @@ struct MobSFReport {
     private var binaryAnalysis: JSONValue {
         let findings = report.findings.filter { !$0.rule.begins(with: "ats.") }
         var entries: [String: JSONValue] = [:]
-        for finding in findings {
-            var key = finding.heading
-            while entries[key] != nil { key += " (\(finding.severity.rawValue))" }
+        func add(_ heading: String, _ account: String, level: String, for finding: Finding? = nil) {
+            var key = heading
+            while entries[key] != nil { key += " (\(finding?.severity.rawValue ?? level))" }
+            // DefectDojo makes its title of this text's beginning.
             let texts: [String: String?] = [
-                "detailed_desc": finding.account, "severity": finding.level, "cwe": finding.cwe.first,
-                "owasp-mobile": finding.mobileTop10.first, "masvs": finding.masvs.first,
+                "detailed_desc": heading + "\n\n" + account, "severity": level, "cwe": finding?.cwe.first,
+                "owasp-mobile": finding?.mobileTop10.first, "masvs": finding?.masvs.first,
             ]
             entries[key] = .object(texts: texts, ["cvss": 0])
         }
-        var summary = MobSFLevel.counts(of: findings)
+        var levels = findings.map { MobSFLevel($0.severity) }
+        for finding in findings { add(finding.heading, finding.account, level: finding.level, for: finding) }
+        if let cause = report.incompleteness {
+            add(Self.incompleteHeading, cause, level: MobSFLevel.high.rawValue)
+            levels.append(.high)
+        }
+        // DefectDojo takes an empty list for an older layout, and fails.
+        if entries.isEmpty {
+            add(
+                "No findings in the app's code or files", "Those on App Transport Security are in ats_analysis.",
+                level: MobSFLevel.info.rawValue)
+            levels.append(.info)
+        }
+        var summary = MobSFLevel.counts(of: levels)
         summary["suppressed"] = .integer(report.suppressed.count)
         return ["findings": .object(entries), "summary": .object(summary)]
     }

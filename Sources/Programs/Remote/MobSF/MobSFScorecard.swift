@@ -25,7 +25,7 @@ extension MobSFReport {
         }
         // Gates read a number and count the high entries. An app that was not read must fail both kinds.
         if let cause = report.incompleteness {
-            add(to: "high", "The app could not be read completely", cause, rule: "bundle")
+            add(to: "high", Self.incompleteHeading, cause, rule: "bundle")
         }
         if report.complete, report.score.provisional {
             add(to: "warning", "The score is provisional", "Some of the app's code could not be read.", rule: "bundle")

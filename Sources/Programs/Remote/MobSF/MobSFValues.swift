@@ -23,10 +23,10 @@ enum MobSFLevel: String, CaseIterable {
 
     init(_ severity: Severity) { self = severity >= .high ? .high : severity >= .low ? .warning : .info }
 
-    static func counts(of findings: [Finding]) -> [String: JSONValue] {
+    static func counts(of levels: [MobSFLevel]) -> [String: JSONValue] {
         Dictionary(
             uniqueKeysWithValues: allCases.map { level in
-                (level.rawValue, .integer(findings.count { MobSFLevel($0.severity) == level }))
+                (level.rawValue, .integer(levels.count { $0 == level }))
             })
     }
 }
