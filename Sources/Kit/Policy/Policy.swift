@@ -1,5 +1,6 @@
 import Report
 import Rules
+import Text
 import Time
 
 /// What a team has decided in `.ipascan.yml`.
@@ -30,9 +31,10 @@ package struct Policy: Sendable {
         }
         profile = try fields["profile"]?.choice(for: "profile")
         gate = try fields["gate"].map(Gate.init) ?? gate
+        var customIDs: Set<String> = []
         for node in fields["rules"]?.items ?? [] {
             let rule = try CustomRule(node)
-            guard !customRules.contains(where: { $0.id == rule.id }) else {
+            guard customIDs.insert(rule.id).inserted else {
                 throw node.error("there are two rules with the id \(rule.id)")
             }
             customRules.append(rule)

@@ -9,8 +9,8 @@ package struct PolicyError: Error, CustomStringConvertible {
     package var description: String { "line \(line): \(problem)" }
 }
 
-/// A place in a YAML document. Aliases are followed only on demand, so that neither a cycle nor a flood of them costs
-/// anything. Every scalar is text: a fingerprint may look like a number.
+/// A place in a YAML document. Aliases are followed only on demand, so that a cycle costs nothing.
+/// Every scalar is text: a fingerprint may look like a number.
 struct YAMLNode {
     private enum Content {
         case scalar(String)
@@ -18,6 +18,9 @@ struct YAMLNode {
         case sequence([Int])
         case mapping([(key: Int, value: Int)])
     }
+
+    /// In bytes of text, with every alias written out. Four times the largest policy file.
+    private static let largestExpansion = 16 << 20
 
     private let document: [(content: Content, line: Int)]
     private let index: Int
@@ -32,6 +35,7 @@ struct YAMLNode {
         // The parser keeps pointers to itself and to its input.
         let document = try withUnsafeMutablePointer(to: &parser) { parser in
             try bytes.withUnsafeBufferPointer { input in
+                try YAMLBounds.check(input)
                 yaml_parser_initialize(parser)
                 defer { yaml_parser_delete(parser) }
                 yaml_parser_set_input_string(parser, input.baseAddress, input.count)
@@ -42,7 +46,32 @@ struct YAMLNode {
                 return first
             }
         }
-        return document.isEmpty ? nil : YAMLNode(document: document, index: 0)
+        guard !document.isEmpty else { return nil }
+        let root = YAMLNode(document: document, index: 0)
+        var sizes = [Int?](repeating: nil, count: document.count)
+        _ = try root.expandedSize(remembering: &sizes)
+        return root
+    }
+
+    /// Throws when aliases repeat so much that reading the policy would take far longer than its size suggests.
+    private func expandedSize(remembering sizes: inout [Int?]) throws -> Int {
+        if let size = sizes[index] { return size }
+        // What a cycle finds here.
+        sizes[index] = 1
+        var size = 1
+        var children: [Int] = []
+        switch document[index].content {
+        case .scalar(let text): size += text.utf8.count
+        case .sequence(let items): children = items
+        case .mapping(let pairs): children = pairs.flatMap { [$0.key, $0.value] }
+        case .null: break
+        }
+        for child in children {
+            size += try YAMLNode(document: document, index: child).expandedSize(remembering: &sizes)
+            guard size <= Self.largestExpansion else { throw error("its aliases repeat too much") }
+        }
+        sizes[index] = size
+        return size
     }
 
     private static func nextDocument(

@@ -43,6 +43,27 @@ struct PolicyTests {
         #expect(error?.description.includes(message) == true, "\(String(describing: error))")
     }
 
+    @Test(arguments: [
+        ("", "[", "nested more than"), ("", "{a: ", "nested more than"), ("", "- ", "nested more than"),
+        ("]]]] ", "[", "nested more than"), ("[", "&a b, ", "anchors"), ("", "%TAG !a! b\n", "directives"),
+    ])
+    func whatWouldSlowTheParserIsRefused(start: String, repeated: String, message: String) {
+        let error = #expect(throws: PolicyError.self) {
+            try Policy(yaml: start + String(repeating: repeated, count: 2000))
+        }
+        #expect(error?.description.includes(message) == true, "\(String(describing: error))")
+    }
+
+    @Test func aliasesMayRepeatOnlySoMuch() throws {
+        func policy(aliases count: Int) throws -> Policy {
+            let entry = "&a {reason: \(String(repeating: "x", count: 100_000)), path: a}"
+            return try Policy(yaml: "accept: [\(entry)\(String(repeating: ", *a", count: count))]")
+        }
+        #expect(try policy(aliases: 10).shapesReports)
+        let error = #expect(throws: PolicyError.self) { try policy(aliases: 200) }
+        #expect(error?.description == "line 1: its aliases repeat too much")
+    }
+
     @Test(arguments: ["", "# nothing yet", "---\n", "version: 1\ngate:\naccept:\nrules: []"])
     func anEmptyPolicyChangesNothing(yaml: String) throws { #expect(try applying(yaml) == Self.weak.get()) }
 
