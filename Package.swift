@@ -106,7 +106,7 @@ let package = Package(
             "Renderers", uses: "Bytes Cryptography Documents Report Text Time",
             embeds: ["page.html", "page.css", "page.js"].map { "HTML/Assets/" + $0 }),
 
-        kit.target("Policy", uses: "Bytes CYAML Report Rules Text Time Vectorscan"),
+        kit.target("Policy", uses: "Bytes CYAML Report Rules Secrets Text Time Vectorscan"),
         kit.target(
             "Scanning",
             uses: """

@@ -8,6 +8,9 @@ package struct Endpoint: Sendable, Hashable {
     package let url: String
 
     package var isCleartext: Bool { ["http", "ws", "ftp"].contains(scheme) }
+
+    /// Whether an endpoint can have this host.
+    package static func isHostName(_ host: String) -> Bool { URLReader.isHostName(host) }
 }
 
 /// How far a host is from the device.

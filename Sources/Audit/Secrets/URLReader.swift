@@ -64,7 +64,7 @@ enum URLReader {
             isGuessable: true)
     }
 
-    private static func isHostName(_ host: String) -> Bool {
+    static func isHostName(_ host: String) -> Bool {
         let labels = host.pieces(separatedBy: ".")
         if host == "localhost" || HostScope.octets(of: host) != nil { return true }
         guard labels.count >= 2, labels.joined(separator: ".") == host, let top = labels.last else { return false }

@@ -25,8 +25,9 @@ extension CustomRule {
             throw node.error("a rule needs exactly one of \(subjects.joined(separator: ", "))")
         }
         let patterns = try patternNode.texts(for: subject.rawValue)
-        if subject == .host, let url = patterns.first(where: { $0.includes("/") }) {
-            throw patternNode.error("host takes a host's name, not a URL such as '\(url.shortened(to: 80))'")
+        for (pattern, item) in zip(patterns, patternNode.items) {
+            guard let flaw = subject.flaw(of: pattern) else { continue }
+            throw item.error("'\(pattern.shortened(to: 80))' can never match: \(flaw)")
         }
         let values = try fields["value"]?.texts(for: "value")
         if let value = fields["value"], subject != .entitlement, subject != .plist {

@@ -62,7 +62,7 @@ struct FleetTests {
             "echo 'severity: {ats.*: info}' >p; scan weak.ipa sound.ipa --shard 1/2 --output-dir s1 --config p",
             "same policy"
         ),
-        ("echo 'rules: [{id: custom.a, host: b}]' >.ipascan.yml", "without custom.a"),
+        ("echo 'rules: [{id: custom.a, host: b.dev}]' >.ipascan.yml", "without custom.a"),
     ])
     func aGapGivesStatusThree(damage: String, cause: String) throws {
         try work.shell("for n in 0 1; do scan weak.ipa sound.ipa --shard $n/2 --output-dir s$n; done; \(damage)")

@@ -28,10 +28,11 @@ struct PolicyTests {
         ("accept:\n- reason: Ours", "must say what it accepts"),
         ("accept: [{path: [], reason: a}]", "path needs a value"),
         ("accept: [{path: a, reason: b, expires: soon}]", "takes a date"), ("accept: &a [*a]", "'key: value' lines"),
-        ("rules: [{id: mine, host: a}]", "custom."), ("rules: [{id: custom.a, host: a, sdk: b}]", "exactly one of"),
+        ("rules: [{id: mine, host: a.dev}]", "custom."),
+        ("rules: [{id: custom.a, host: a.dev, sdk: b}]", "exactly one of"),
         ("rules:\n- id: custom.a\n  secret: 'a(b'", "line 3: the search patterns do not compile"),
-        ("rules: [{id: custom.a, host: a}, {id: custom.a, sdk: b}]", "two rules"),
-        ("rules: [{id: custom.a, host: a, masvs: MASVS-CODE-9}]", "unknown MASVS control"),
+        ("rules: [{id: custom.a, host: a.dev}, {id: custom.a, sdk: b}]", "two rules"),
+        ("rules: [{id: custom.a, host: a.dev, masvs: MASVS-CODE-9}]", "unknown MASVS control"),
         ("version: 2", "newer ipascan"), ("gate:\n\tfail-on: high", "line 2: not valid YAML"),
         ("fail-on: high", "belongs under gate:"), ("accept:\n- path: *.json", "put quotes around"),
         ("rules: [{id: custom.a, host: 'https://a.dev'}]", "not a URL"),
@@ -139,6 +140,28 @@ struct CustomRuleTests {
     func aRuleFiresOnTheWeakSampleOnly(what: String, path: String) throws {
         #expect(try scan(Project.weakSample, forbidding: what).evidence(of: "custom.test").contains { $0.path == path })
         #expect(try scan(Project.soundSample, forbidding: what).status(of: "custom.test") == .pass)
+    }
+
+    @Test(arguments: [
+        "import: 'evaluateJavaScript:completionHandler:'", "import: 'strcpy()'", "import: UIDevice.identifierForVendor",
+        "import: libsqlite3.tbd", "import: 'gets|strcpy'", "sdk: 'ParcelTrack < 99'", "sdk: Alamofire 5.4",
+        "sdk: 'lodash@4.17.0'", "sdk: 'pkg:cocoapods/Alamofire'", "host: 'shop.dev:8080'", "host: .shop.dev",
+        "host: shop.dev.", "host: staging", "host: '*.shop.staging'", "host: [shop.dev, '^api\\.']",
+        "plist: 'UIBackgroundModes[0]'", "plist: 'UIFileSharingEnabled = YES'", "entitlement: ':aps-environment'",
+    ])
+    func aRuleThatCanNeverMatchIsAnError(what: String) {
+        let error = #expect(throws: PolicyError.self) { try Policy(yaml: "rules: [{id: custom.test, \(what)}]") }
+        #expect(error?.description.includes("can never match") == true)
+    }
+
+    @Test(arguments: [
+        "import: [libz.1, AdSupport.framework, '$s9CryptoKit*', '_OBJC_CLASS_$_UIWebView', /usr/lib/libc++.1.dylib]",
+        "sdk: ['@sentry/react-native', Auth0, Google Mobile Ads, Socket.IO]",
+        "host: ['*staging*', '10.*', '*.1', 10.0.0.1, localhost, '*.Corp']",
+        "plist: ['UISupportedInterfaceOrientations~ipad', '*.NSExceptionDomains']",
+    ])
+    func aRuleThatCanMatchLoads(what: String) throws {
+        #expect(try Policy(yaml: "rules: [{id: custom.test, \(what)}]").customRules.count == 1)
     }
 
     @Test func aForbiddenSDKCostsPointsUnderItsName() throws {
