@@ -110,11 +110,12 @@ let package = Package(
         kit.target(
             "Scanning",
             uses: """
-                Bytes Components Container Documents Facts Inspection Platform PNG Policy Renderers Report Rules Secrets
-                Signing Text Time
+                Bytes Components Container Cryptography Documents Facts Inspection Platform PNG Policy Renderers Report
+                Rules Secrets Signing Text Time
                 """),
         kit.target(
-            "Batches", uses: "Bytes Container Cryptography Documents Platform Renderers Report Scanning Text Time"),
+            "Batches",
+            uses: "Bytes Container Cryptography Documents Platform Policy Renderers Report Scanning Text Time"),
         kit.target("IPAScanKit", uses: "Bytes Platform Policy Renderers Report Scanning Time"),
 
         programs.target("CommandSupport", uses: "Batches Bytes Platform Policy Renderers Report Scanning Text Time"),

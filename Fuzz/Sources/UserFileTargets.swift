@@ -20,7 +20,7 @@ extension FuzzTarget {
         policy.apply(to: &report)
         _ = (
             policy.gate.failures(of: report),
-            policy.warnings(on: report.asOf, used: Set(policy.entriesUsed(by: report)))
+            policy.warnings(on: report.asOf, use: policy.entryUse(in: report), sawAllApps: true)
         )
     }
 

@@ -12,7 +12,20 @@ import subprocess
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import IPASCAN, KEY, MULTIPART, PATIENCE, SOUND, WEAK, Server, ServerTest, ipascan, multipart, variant, wait_for
+from harness import (
+    IPASCAN,
+    KEY,
+    MULTIPART,
+    PATIENCE,
+    SOUND,
+    WEAK,
+    Server,
+    ServerTest,
+    ipascan,
+    multipart,
+    variant,
+    wait_for,
+)
 
 
 class AccessTests(ServerTest):
@@ -223,6 +236,16 @@ class StoreTests(ServerTest):
         stored = b"".join(path.read_bytes() for path in server.data.rglob("*") if path.is_file())
         for text in (reply.body, stored):
             self.assertTrue(b"ghp_********" in text and token[4:] not in text)
+
+    def test_secrets_that_are_short_cut_or_lowercased_are_masked_in_the_store(self):
+        server = self.serve()
+        for secret in ("q7Vd2L", "q7Zp4Wn8Ks1BvX6hTd9mKc4TzH"):
+            urls = f"http://{secret}.shop.dev/a", f"http://shop.dev/{'v' * 292}/{secret}"
+            app = variant(SOUND, CFBundleName=secret, Servers=urls)
+            reply = server.scan(app, policy=f"rules: [{{id: custom.token, secret: {secret}}}]")
+            self.assertIn(b"custom.token", reply.body)
+            stored = b"".join(path.read_bytes() for path in server.data.glob("ipascan.sqlite*"))
+            self.assertNotIn(secret[:6].lower().encode(), (reply.body + stored).lower())
 
     def test_old_scans_are_deleted(self):
         server = self.serve("--keep-days", 30)

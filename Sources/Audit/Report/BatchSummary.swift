@@ -55,6 +55,9 @@ package struct BatchSummary: Codable, Sendable, Equatable {
     package var shard: Shard?
 
     package init(apps: [App]) { self.apps = apps }
+
+    /// Whether there were apps, all were read completely, and the gate holds for each.
+    package var hasPassed: Bool { !apps.isEmpty && apps.allSatisfy { $0.status == .passed } }
 }
 
 /// What a release must meet.

@@ -52,6 +52,9 @@ package struct Evidence: Codable, Sendable, Equatable {
     package var path: String
     /// Places in a trace have none.
     package var fingerprint: String?
+    /// Only where the fingerprint is too coarse or too fine: it tells secrets apart, and outlasts a bundler's hash in
+    /// the path and a new position in an array.
+    package var identity: String?
     package var arch: String?
     package var keyPath: String?
     package var line: Int?

@@ -1,46 +1,16 @@
-import Bytes
-
-/// Replaces known secrets wherever they turn up in a text.
-package struct SecretMask: Sendable {
-    private static let keyLength = 8
-
-    /// By their first bytes, the longest first.
-    private let secrets: [UInt64: [[UInt8]]]
-
-    package init(_ values: some Sequence<String>) {
-        let needles = Set(values).map { Array($0.utf8) }.filter { $0.count >= Self.keyLength }.sorted {
-            $0.count > $1.count
-        }
-        secrets = Dictionary(grouping: needles) { $0.withView { $0.peek(UInt64.self, at: 0) ?? 0 } }
-    }
-
-    package func apply(to text: String) -> String {
-        guard !secrets.isEmpty, text.utf8.count >= Self.keyLength else { return text }
-        return text.withView { bytes in
-            var masked: [UInt8] = []
-            var (position, copied) = (0, 0)
-            while let key = bytes.peek(UInt64.self, at: position) {
-                guard let secret = secrets[key]?.first(where: bytes.clamped(from: position).buffer.starts) else {
-                    position += 1
-                    continue
-                }
-                masked += bytes.clamped(from: copied, to: position).buffer
-                masked += Self.standIn(for: secret)
-                position += secret.count
-                copied = position
-            }
-            return copied == 0 ? text : String(decoding: masked + bytes.clamped(from: copied).buffer, as: UTF8.self)
-        }
-    }
-
-    /// Only a long secret keeps its first four characters, which usually just name its provider.
-    private static func standIn(for secret: [UInt8]) -> [UInt8] {
-        if secret.starts(with: "://".utf8) { return Array("://********@".utf8) }
-        return secret.prefix(secret.count >= 20 ? 4 : 0) + Array("********".utf8)
-    }
-}
-
 extension Report {
+    /// Edits every place of a finding or a check, and every step of a trace.
+    package mutating func editPlaces(_ edit: (inout Evidence) -> Void) {
+        func visit(_ place: inout Evidence) {
+            edit(&place)
+            place.trace?.editEach(visit)
+        }
+        findings.editEach { $0.evidence.editEach(visit) }
+        suppressed.editEach { $0.evidence.editEach(visit) }
+        checks.editEach { $0.evidence.editEach(visit) }
+        surface?.flows.editEach { $0.trace.editEach(visit) }
+    }
+
     /// Rewrites every piece of text that came from the app.
     package mutating func rewriteAppText(_ rewrite: (String) -> String) {
         func edit(_ text: inout String) { text = rewrite(text) }
@@ -87,7 +57,10 @@ extension Report {
             for field in [\Provisioning.name, \.teamId, \.teamName] { edit(&profile[keyPath: field]) }
             provisioning = profile
         }
-        ats?.domains.editEach { edit(&$0.host) }
+        ats?.domains.editEach { domain in
+            edit(&domain.host)
+            edit(&domain.minimumTls)
+        }
         hosts = hosts.map { Host(name: rewrite($0.name), cleartext: $0.cleartext, paths: $0.paths.map(rewrite)) }
         components.editEach { component in
             edit(&component.name)

@@ -72,7 +72,9 @@ package struct ReleaseDiff: Codable, Sendable, Equatable {
 
     package init(from before: Report, to after: Report) {
         (old, new) = (Side(before), Side(after))
-        let (known, added) = after.findings.split(matching: before.findings + before.suppressed)
+        // A place that has become more severe is new, and what it was before is not fixed.
+        let (known, added) = after.findings.split(
+            matching: before.findings + before.suppressed, ignoringSeverity: false)
         let missing = before.findings.split(matching: after.findings).others
         let (accepted, gone) = missing.split(matching: after.suppressed)
         let sight = Sight(of: after, comparedWith: before)
@@ -139,17 +141,11 @@ private struct Sight {
 }
 
 extension [Finding] {
-    /// Fingerprints are compared as multisets: each place in `findings` matches one place here at most.
-    fileprivate func split(matching findings: [Finding]) -> (chosen: [Finding], others: [Finding]) {
-        func key(_ finding: Finding, _ place: Evidence) -> [String] { [finding.rule, place.fingerprint ?? place.path] }
-        var unmatched: [[String]: Int] = [:]
-        for finding in findings {
-            for place in finding.evidence { unmatched[key(finding, place), default: 0] += 1 }
-        }
-        return split { finding, place in
-            unmatched[key(finding, place), default: 0] -= 1
-            return unmatched[key(finding, place), default: 0] >= 0
-        }
+    fileprivate func split(matching findings: [Finding], ignoringSeverity: Bool = true) -> (
+        chosen: [Finding], others: [Finding]
+    ) {
+        var answers = KnownPlaces(findings).recognise(self, ignoringSeverity: ignoringSeverity).makeIterator()
+        return split { _, _ in answers.next() == true }
     }
 
     /// A part of a finding has no cost of its own, and marks from a baseline would mislead here.

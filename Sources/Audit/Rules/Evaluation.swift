@@ -74,6 +74,9 @@ extension RuleDescription {
     private func fingerprinted(_ fault: Fault, of app: AppFacts) -> Evidence {
         var evidence = fault.evidence
         evidence.fingerprint = app.fingerprint(rule: id, path: evidence.path, identity: fault.identity)
+        let lasting = app.fingerprint(
+            rule: id, path: evidence.path.withoutContentHashes, identity: fault.lastingIdentity)
+        evidence.identity = lasting == evidence.fingerprint ? nil : lasting
         return evidence
     }
 }

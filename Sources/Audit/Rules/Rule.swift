@@ -22,11 +22,9 @@ package struct AuditContext: Sendable {
     package let profile: Profile
     package let asOf: Timestamp
     package var advisories: Advisories?
-    package let showsSecrets: Bool
 
-    package init(profile: Profile, asOf: Timestamp, advisories: Advisories? = nil, showsSecrets: Bool = false) {
+    package init(profile: Profile, asOf: Timestamp, advisories: Advisories? = nil) {
         (self.profile, self.asOf, self.advisories) = (profile, asOf, advisories)
-        self.showsSecrets = showsSecrets
     }
 
     var isHardened: Bool { profile == .hardened }

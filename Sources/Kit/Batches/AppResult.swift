@@ -1,12 +1,12 @@
 import Bytes
+import Policy
 import Report
 import Scanning
 
 /// What became of one input.
 package struct AppResult: Codable, Sendable {
     package var app: BatchSummary.App
-    /// The policy's `accept` entries that fit it.
-    var usedEntries: [Int] = []
+    var entryUse = EntryUse()
     /// It was a guess of a search, and is no app.
     package var isDropped = false
     package var isResumed = false
@@ -21,7 +21,7 @@ package struct AppResult: Codable, Sendable {
     /// The judge has been applied to the report.
     init(_ input: Input, report: Report, judge: Judge) {
         app = BatchSummary.App(input: input.path, status: .error)
-        usedEntries = judge.policy.entriesUsed(by: report)
+        entryUse = judge.policy.entryUse(in: report)
         switch judge.verdict(on: report) {
         case .incomplete(let cause):
             app.error = "incomplete: \(cause)"

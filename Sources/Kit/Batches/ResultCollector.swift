@@ -1,5 +1,6 @@
 import Bytes
 import Platform
+import Policy
 import Renderers
 import Report
 import Scanning
@@ -16,7 +17,10 @@ package final class ResultCollector: Sendable {
 
     package let inputs: InputList
     let judge: Judge
+    /// Where each report is stored as it comes.
     let folder: ResultFolder?
+    /// It gets the results only if the gate holds, since it is the baseline.
+    private let baselineFolder: ResultFolder?
     /// Whether an outline is too little to keep of each report.
     let needsWholeReports: Bool
     private let onResult: @Sendable (AppResult) -> Void
@@ -24,12 +28,13 @@ package final class ResultCollector: Sendable {
 
     /// `formats` are those in which the result will be wanted. `onResult` is called for one input at a time.
     package init(
-        inputs: InputList, judge: Judge, folder: ResultFolder?, formats: [Format],
+        inputs: InputList, judge: Judge, folder: ResultFolder?, folderHoldsBaseline: Bool, formats: [Format],
         onResult: @escaping @Sendable (AppResult) -> Void
     ) {
         self.inputs = inputs
         self.judge = judge
-        self.folder = folder
+        self.folder = folderHoldsBaseline ? folder?.latest : folder
+        baselineFolder = folderHoldsBaseline ? folder : nil
         self.onResult = onResult
         needsWholeReports = folder == nil && (!inputs.isBatch || formats.contains(where: \.listsPlaces))
     }
@@ -89,12 +94,23 @@ package final class ResultCollector: Sendable {
             return try JSON.decode(Report.self, from: bytes)
         }
         let whole = folder.map { Batch(summary: summary, storedAt: $0[ResultFolder.summaryName]) } ?? spooled
-        let writeErrors = folder?.finish(summary: summary) { try Format.html.render(spooled) } ?? []
-        let sawAll = inputs.shard == nil && !summary.apps.contains { $0.status == .error }
-        let usedEntries = sawAll ? Set(kept.flatMap(\.result.usedEntries)) : nil
+        var writeErrors = folder?.finish(summary: summary) { try Format.html.render(spooled) } ?? []
+        var warnings = judge.policyFile.warnings(
+            on: asOf, use: kept.reduce(into: EntryUse()) { $0.add($1.result.entryUse) },
+            sawAllApps: inputs.shard == nil && !summary.apps.contains { $0.status == .error })
+        var finalFolder = folder
+        if let baselineFolder, let folder {
+            if summary.hasPassed {
+                writeErrors += baselineFolder.takeOver(summary, from: folder) { try Format.html.render(spooled) }
+                finalFolder = baselineFolder
+            } else {
+                warnings.append(
+                    "\(baselineFolder.path) holds the baseline, and is replaced only when the gate holds; "
+                        + "the results are in \(folder.path)")
+            }
+        }
         return RunResult(
-            summary: summary, writeErrors: writeErrors,
-            warnings: judge.policyFile.warnings(on: asOf, usedEntries: usedEntries), folder: folder,
+            summary: summary, writeErrors: writeErrors, warnings: warnings, folder: finalFolder,
             outline: spooled.report, report: { try state.loneReport ?? whole.report($0) })
     }
 

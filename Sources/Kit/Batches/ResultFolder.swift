@@ -29,6 +29,29 @@ package struct ResultFolder: Codable, Sendable {
 
     subscript(name: String) -> String { (path.ends(with: "/") ? path : path + "/") + name }
 
+    /// Where a run keeps its results while this folder is its baseline.
+    var latest: ResultFolder { ResultFolder(path: self["latest"]) }
+
+    /// Those that a run on these inputs writes.
+    package func files(for inputs: InputList) -> [String] {
+        let names = inputs.inputs.flatMap { [$0.name + ".json", $0.name + ".html"] }
+        return (names + [Self.summaryName, Self.indexName]).map { self[$0] }
+    }
+
+    /// Copies the reports that a summary names, and finishes as `finish` does.
+    func takeOver(_ summary: BatchSummary, from source: ResultFolder, index: () throws -> String) -> [ReadError] {
+        let stems = summary.apps.compactMap { $0.report?.removing(suffix: ".json") }
+        do {
+            for name in stems.flatMap({ [$0 + ".json", $0 + ".html"] }) {
+                let bytes = try concerning(source[name]) { try File(reading: source[name]).readToEnd() }
+                try write(bytes.withView(\.string), to: name)
+            }
+        } catch {
+            return [ReadError(error)]
+        }
+        return finish(summary: summary, index: index)
+    }
+
     func prepare() throws {
         try concerning("cannot write to \(path)") {
             let folder = try Folder(creating: path)

@@ -7,7 +7,7 @@ package struct RunResult {
     package let summary: BatchSummary
     /// Why the result folder could not be completed.
     package let writeErrors: [ReadError]
-    /// About the policy.
+    /// About the policy and the baseline.
     package let warnings: [String]
     let folder: ResultFolder?
     /// At least the outline of a report, by its index in the summary.

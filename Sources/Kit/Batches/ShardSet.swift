@@ -14,6 +14,8 @@ package struct ShardSet {
 
     private var parts: [Part] = []
     package private(set) var gate = Gate()
+    /// The summaries and their reports.
+    package private(set) var files: [String] = []
 
     /// Folders of runs without `--shard` are joined in the order given.
     package init(_ folders: [String]) throws {
@@ -25,6 +27,7 @@ package struct ShardSet {
             do {
                 let path = ResultFolder(path: folder)[ResultFolder.summaryName]
                 let summary = try Self.summary(at: path, in: folder)
+                files += [path] + summary.reportPaths(whenStoredAt: path)
                 if model == nil { gate = summary.gate }
                 let first = model ?? (folder, summary.shard)
                 model = first

@@ -9,13 +9,15 @@ package struct Acceptance: Sendable {
     /// The last day on which it holds.
     let expires: Timestamp?
     private let rules: [String]?
-    private let paths: [String]?
+    let paths: [String]?
     private let components: [String]?
-    private let fingerprints: Set<String>?
+    /// Each is a place's fingerprint or its identity.
+    let fingerprints: [String]?
+    let bundleIDs: [String]?
 
     init(_ node: YAMLNode, ruleIDs: [String]) throws {
         let conditions = ["rule", "path", "component", "fingerprint"]
-        let fields = try node.fields(of: "an entry of accept", known: conditions + ["reason", "expires"])
+        let fields = try node.fields(of: "an entry of accept", known: conditions + ["bundle-id", "reason", "expires"])
         guard conditions.contains(where: fields.keys.contains) else {
             throw node.error("the entry must say what it accepts, with \(conditions.joined(separator: ", "))")
         }
@@ -28,7 +30,8 @@ package struct Acceptance: Sendable {
             $0.pathComponents.filter { $0 != "." }.joined(separator: "/").precomposed
         }
         components = try fields["component"]?.texts(for: "component")
-        fingerprints = try (fields["fingerprint"]?.texts(for: "fingerprint")).map(Set.init)
+        fingerprints = try fields["fingerprint"]?.texts(for: "fingerprint")
+        bundleIDs = try fields["bundle-id"]?.texts(for: "bundle-id")
         expires = try fields["expires"].map { node in
             let text = try node.text(for: "expires")
             guard let day = Timestamp(text) else {
@@ -40,14 +43,14 @@ package struct Acceptance: Sendable {
 
     func hasExpired(on day: Timestamp) -> Bool { expires.map { $0.day < day.day } ?? false }
 
-    func covers(_ finding: Finding) -> Bool {
-        rules.map { finding.rule.fits(anyOf: $0) } ?? true
-            && components.map { finding.component?.fits(anyOf: $0, ignoringCase: true) == true } ?? true
+    func applies(to app: Report.App) -> Bool {
+        bundleIDs.map { app.bundleId?.fits(anyOf: $0, ignoringCase: true) == true } ?? true
     }
 
-    /// A folder's path covers all that is in it.
-    func covers(_ place: Evidence) -> Bool {
-        fingerprints.map { $0.contains(place.fingerprint ?? "") } ?? true
+    /// By all conditions but the fingerprints, which `AcceptanceIndex` looks up. A folder's path covers all in it.
+    func covers(_ place: Evidence, of finding: Finding) -> Bool {
+        rules.map { finding.rule.fits(anyOf: $0) } ?? true
+            && components.map { finding.component?.fits(anyOf: $0, ignoringCase: true) == true } ?? true
             && paths.map { paths in place.path.lineage.contains { !$0.isEmpty && $0.fits(anyOf: paths) } } ?? true
     }
 }

@@ -4,8 +4,7 @@ import Report
 package struct Baseline: Codable, Sendable {
     private struct App: Codable, Sendable {
         let input: String?
-        /// In stripped code two places may share a fingerprint, so each is listed as often as it occurs.
-        let fingerprints: [String]
+        let places: KnownPlaces
     }
 
     private var appsByIdentity: [String: [App]] = [:]
@@ -22,22 +21,15 @@ package struct Baseline: Codable, Sendable {
     package mutating func add(_ report: Report, input: String?) {
         // What was accepted only for a time must count once that time is over.
         let known = report.findings + report.suppressed.filter { $0.acceptedUntil == nil }
-        let fingerprints = known.flatMap { $0.evidence.compactMap(\.fingerprint) }
-        appsByIdentity[report.identity, default: []].append(App(input: input, fingerprints: fingerprints))
+        appsByIdentity[report.identity, default: []].append(App(input: input, places: KnownPlaces(known)))
     }
 
     /// Sets `new` on every place. Fingerprints recur between apps, so an app that the baseline lacks is all new.
     package func mark(_ report: inout Report, input: String) {
         let candidates = (fitsAnyApp ? appsByIdentity.values.first : appsByIdentity[report.identity]) ?? []
-        let known = (candidates.first { $0.input == input } ?? candidates.last)?.fingerprints ?? []
-        var unmatched = Dictionary(known.map { ($0, 1) }, uniquingKeysWith: +)
-        // The least severe go first, so that of two places with one fingerprint the worse counts as the new one.
-        for index in report.findings.indices.reversed() {
-            report.findings[index].evidence.editEach { place in
-                place.new = unmatched[place.fingerprint ?? "", default: 0] <= 0
-                unmatched[place.fingerprint ?? ""]? -= 1
-            }
-        }
+        let known = (candidates.first { $0.input == input } ?? candidates.last)?.places ?? KnownPlaces([])
+        var answers = known.recognise(report.findings).makeIterator()
+        report.findings.editEach { finding in finding.evidence.editEach { $0.new = answers.next() != true } }
     }
 }
 

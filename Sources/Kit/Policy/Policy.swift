@@ -51,18 +51,22 @@ package struct Policy: Sendable {
     /// Changes severities, moves accepted places to `suppressed`, and scores again. A second time changes nothing.
     package func apply(to report: inout Report) {
         guard !severities.isEmpty || !acceptances.isEmpty else { return }
-        let valid = acceptances.filter { !$0.hasExpired(on: report.asOf) }
+        let index = AcceptanceIndex(acceptances, for: report)
         var (standing, accepted) = ([Finding](), report.suppressed)
         for var finding in report.findings {
             finding.severity = severities.last { finding.rule.fits(anyOf: $0.rules) }?.severity ?? finding.severity
-            for entry in valid where entry.covers(finding) && finding.evidence.contains(where: entry.covers) {
+            var placesByEntry = Dictionary(grouping: finding.evidence) {
+                index.entries(covering: $0, of: finding).first
+            }
+            finding.evidence = placesByEntry.removeValue(forKey: nil) ?? []
+            for position in placesByEntry.keys.compactMap({ $0 }).sorted() {
                 var part = finding
-                part.evidence = finding.evidence.filter(entry.covers)
+                part.evidence = placesByEntry[position] ?? []
                 part.evidence.editEach { $0.new = nil }
-                (part.cost, part.acceptedUntil) = (0, entry.expires)
-                part.reason = entry.reason
+                part.cost = 0
+                part.reason = acceptances[position].reason
+                part.acceptedUntil = acceptances[position].expires
                 accepted.append(part)
-                finding.evidence.removeAll(where: entry.covers)
             }
             if !finding.evidence.isEmpty { standing.append(finding) }
         }
@@ -71,22 +75,33 @@ package struct Policy: Sendable {
         report.rescore()
     }
 
-    /// The positions of the `accept` entries that fit some place of a report to which the policy was applied.
-    package func entriesUsed(by report: Report) -> [Int] {
-        acceptances.indices.filter { index in
-            report.suppressed.contains {
-                acceptances[index].covers($0) && $0.evidence.contains(where: acceptances[index].covers)
-            }
+    /// Takes a report to which the policy was applied.
+    package func entryUse(in report: Report) -> EntryUse {
+        var use = EntryUse()
+        guard !acceptances.isEmpty else { return use }
+        let index = AcceptanceIndex(acceptances, for: report)
+        for finding in report.suppressed {
+            for place in finding.evidence { use.used.formUnion(index.entries(covering: place, of: finding)) }
         }
+        use.metTheirApp = Set(
+            acceptances.indices.filter { acceptances[$0].bundleIDs != nil && acceptances[$0].applies(to: report.app) })
+        use.ambiguous = index.ambiguousEntries
+        return use
     }
 
-    /// `used` is nil when not all apps were seen, so that no entry can be called unused.
-    package func warnings(on day: Timestamp, used: Set<Int>?) -> [String] {
-        acceptances.enumerated().compactMap { index, entry in
+    /// No entry can be called unused unless all apps were seen.
+    package func warnings(on day: Timestamp, use: EntryUse, sawAllApps: Bool) -> [String] {
+        acceptances.enumerated().compactMap { position, entry in
             if entry.hasExpired(on: day), let end = entry.expires {
                 return "line \(entry.line): the entry expired on \(end.day), and accepts nothing"
             }
-            return used?.contains(index) == false ? "line \(entry.line): the entry is unused: no finding fits it" : nil
+            if use.ambiguous.contains(position) {
+                return "line \(entry.line): different secrets share a fingerprint of this entry, so it accepts none of "
+                    + "them; list the identity of each that is meant, as the HTML report does"
+            }
+            let hadItsChance = sawAllApps && (entry.bundleIDs == nil || use.metTheirApp.contains(position))
+            guard hadItsChance, !use.used.contains(position) else { return nil }
+            return "line \(entry.line): the entry is unused: no finding fits it"
         }
     }
 }

@@ -36,7 +36,7 @@ package struct Auditor: Sendable {
         var report = Report(describing: app, asOf: asOf, profile: profile)
         report.showsSecrets = showsSecrets
         report.icon = AppIcon.encoded(of: app, in: tree)
-        let context = AuditContext(profile: profile, asOf: asOf, advisories: advisories, showsSecrets: showsSecrets)
+        let context = AuditContext(profile: profile, asOf: asOf, advisories: advisories)
         let results = Threads.map(Catalogue.rules + customRules, threadCount: threadCount) { rule in
             Result {
                 try deadline.check()
@@ -54,14 +54,22 @@ package struct Auditor: Sendable {
         report.score.release = Score.Part(provisional: app.hasUnreadCode)
         report.rescore()
 
+        let secrets = SecretMask(app.secretValues + Catalogue.secrets(in: app))
+        report.distinguishPlaces(bySecretsOf: secrets, except: app.tokens)
+        let mask = showsSecrets ? SecretMask([]) : secrets
+        report.editPlaces(mask.apply(toQuotesOf:))
         // Text is shortened only after masking, so that no secret is cut to where the mask would miss it.
-        let mask = SecretMask(showsSecrets ? [] : app.secretValues + Catalogue.secrets(in: app))
         report.rewriteAppText { mask.apply(to: $0).shortened(to: Self.longestText) }
         return report
     }
 }
 
 extension AppFacts {
+    /// The secrets that no person chose.
+    fileprivate var tokens: Set<String> {
+        Set(notableFiles.flatMap { $0.sightings.compactMap(\.secret) }.filter { !$0.isGuessable }.map(\.value))
+    }
+
     /// The password of a URL may also turn up alone.
     fileprivate var secretValues: [String] {
         let values = notableFiles.flatMap { $0.sightings.compactMap(\.secret?.value) }

@@ -1,4 +1,3 @@
-import Bytes
 import Policy
 import Renderers
 import Report
@@ -23,6 +22,8 @@ package struct Judge: Sendable {
 
     package let policyFile: PolicyFile
     package let gate: Gate
+    /// The files that the baseline came from.
+    package var baselinePaths: [String] = []
     private let baseline: Baseline?
 
     package var policy: Policy { policyFile.policy }
@@ -59,24 +60,5 @@ package struct Judge: Sendable {
         if let cause = report.incompleteness { return .incomplete(cause: cause) }
         let reasons = gate.failures(of: report)
         return reasons.isEmpty ? .passed : .failed(reasons: reasons)
-    }
-}
-
-extension Baseline {
-    /// From a report, or from the summary of a batch with the reports beside it.
-    package init(loading path: String, isForBatch: Bool) throws {
-        self.init()
-        switch try StoredResult(loading: path) {
-        case .report(let report):
-            if isForBatch { add(report, input: nil) } else { self = Baseline(forAnyApp: report) }
-        case .summary(let summary):
-            guard !summary.apps.contains(where: { $0.report == nil && $0.status != .error }) else {
-                throw ReadError(.unsupported, "\(path): this summary names no reports; make it with --output-dir")
-            }
-            let batch = Batch(summary: summary, storedAt: path)
-            for (index, app) in summary.apps.enumerated() {
-                if let report = try batch.report(index) { add(report, input: app.input) }
-            }
-        }
     }
 }

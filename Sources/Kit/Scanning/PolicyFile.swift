@@ -47,9 +47,9 @@ package struct PolicyFile: Sendable {
         return try PolicyFile(loading: defaultName)
     }
 
-    /// Of expired and unused `accept` entries. `usedEntries` is nil when not all apps were seen.
-    package func warnings(on day: Timestamp, usedEntries: Set<Int>?) -> [String] {
-        policy.warnings(on: day, used: usedEntries).map { "\(name): \($0)" }
+    /// Of `accept` entries that are expired, ambiguous or unused.
+    package func warnings(on day: Timestamp, use: EntryUse = EntryUse(), sawAllApps: Bool = false) -> [String] {
+        policy.warnings(on: day, use: use, sawAllApps: sawAllApps).map { "\(name): \($0)" }
     }
 
     private static func text(at path: String) throws -> String {

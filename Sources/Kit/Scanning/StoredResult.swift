@@ -84,12 +84,18 @@ extension BatchSummary {
         }
         self = summary
     }
+
+    package func reportPaths(whenStoredAt path: String) -> [String] {
+        apps.compactMap(\.report).map { Self.folder(of: path) + "/" + $0 }
+    }
+
+    fileprivate static func folder(of path: String) -> String { path.includes("/") ? path.parentPath : "." }
 }
 
 extension Batch {
     /// The reports are files in or below the summary's folder. It cannot name any other.
     package init(summary: BatchSummary, storedAt summaryPath: String) {
-        let folder = summaryPath.includes("/") ? summaryPath.parentPath : "."
+        let folder = BatchSummary.folder(of: summaryPath)
         self.init(summary: summary) { index in
             guard let name = summary.apps[index].report else { return nil }
             guard !name.begins(with: "/"), let relative = name.resolvedPath else {

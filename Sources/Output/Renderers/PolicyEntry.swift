@@ -8,17 +8,19 @@ struct PolicyEntry {
     private static let suggestedDays = 90
 
     let finding: Finding
-    let asOf: Timestamp
+    let report: Report
 
     var yaml: String {
-        let expiry = "expires: \(asOf.adding(days: Self.suggestedDays).day)    # optional"
-        let fields = scope + ["reason: \"\"    # required", expiry]
+        let expiry = "expires: \(report.asOf.adding(days: Self.suggestedDays).day)    # optional"
+        // Apps that share code share fingerprints too.
+        let app = report.app.bundleId.map { ["bundle-id: " + Self.word($0)] } ?? []
+        let fields = app + scope + ["reason: \"\"    # required", expiry]
         return (["accept:", "  - rule: " + Self.word(finding.rule)] + fields.map { "    " + $0 }).joined(
             separator: "\n")
     }
 
     private var scope: [String] {
-        let fingerprints = finding.evidence.compactMap(\.fingerprint).uniqued().map(Self.word)
+        let fingerprints = finding.evidence.compactMap { $0.identity ?? $0.fingerprint }.uniqued().map(Self.word)
         if fingerprints.count == 1 { return ["fingerprint: " + fingerprints[0]] }
         if (2...Self.mostFingerprints).contains(fingerprints.count) {
             return ["fingerprint:"] + fingerprints.map { "  - " + $0 }

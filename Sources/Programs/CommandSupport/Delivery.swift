@@ -10,17 +10,30 @@ import Time
 package struct Delivery {
     package let collector: ResultCollector
     private let outputs: Outputs
+    /// Those that would replace the baseline.
+    private let baselineOutputs: [String]
     private let progress: Monitor<Progress>?
 
     private var isBatch: Bool { collector.inputs.isBatch }
 
-    package init(_ arguments: Arguments, inputs: InputList, judge: Judge, showsProgress: Bool) throws {
+    /// `sources` are the files that the reports come from, where those are not the inputs themselves.
+    package init(
+        _ arguments: Arguments, inputs: InputList, sources: [String]? = nil, judge: Judge, showsProgress: Bool
+    ) throws {
         outputs = try Outputs(arguments)
+        let folder = arguments[.outputDir].map(ResultFolder.init(path:))
+        let folderFiles = folder?.files(for: inputs) ?? []
+        let apps = inputs.inputs.filter { $0.problem == nil }.map(\.path)
+        try ReadFiles((sources ?? apps) + arguments.settingsPaths(of: judge))
+            .refuse(replacing: outputs.paths + folderFiles)
+        let baseline = ReadFiles(judge.baselinePaths)
+        baselineOutputs = outputs.paths.filter(baseline.includes)
+
         let progress = inputs.isBatch && showsProgress ? Monitor(Progress(total: inputs.inputs.count)) : nil
         self.progress = progress
         collector = ResultCollector(
-            inputs: inputs, judge: judge, folder: arguments[.outputDir].map(ResultFolder.init(path:)),
-            formats: outputs.formats
+            inputs: inputs, judge: judge, folder: folder,
+            folderHoldsBaseline: folderFiles.contains(where: baseline.includes), formats: outputs.formats
         ) { result in
             progress?.update { $0.advance(past: result) }
         }
@@ -41,6 +54,10 @@ package struct Delivery {
     }
 
     private func write(_ result: RunResult) -> ExitStatus {
+        // A baseline that took in the new places would let the same build pass on its next try.
+        let withheld = result.summary.hasPassed ? [] : baselineOutputs
+        for path in withheld { Console.warn("\(path) is the baseline, and is replaced only when the gate holds") }
+        let outputs = outputs.without(withheld)
         if isBatch { return outputs.writeEach { try result.render(as: $0, style: $1, destination: $2) } }
         var status = ExitStatus.success
         let failure = ExitStatus.reporting {

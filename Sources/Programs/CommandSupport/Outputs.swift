@@ -6,7 +6,7 @@ import Text
 /// Where a result goes: to standard output in one format, and to any number of files.
 package struct Outputs: Sendable {
     package let printed: Format
-    package let files: [(format: Format, path: String)]
+    private var files: [(format: Format, path: String)]
 
     package init(_ arguments: Arguments, allowing formats: [Format] = Format.allCases) throws {
         printed = arguments[.format].flatMap(Format.init(rawValue:)) ?? .terminal
@@ -26,13 +26,21 @@ package struct Outputs: Sendable {
         guard !files.contains(where: { $0.path == "-" }) else {
             throw UsageError("--output writes a file; choose what goes to standard output with --format")
         }
-        var paths: Set<String> = []
-        if let twice = files.first(where: { !paths.insert($0.path).inserted && !$0.path.begins(with: "/dev/") }) {
+        var seen: Set<String> = []
+        if let twice = files.first(where: { !seen.insert($0.path).inserted && !$0.path.begins(with: "/dev/") }) {
             throw UsageError("--output names \(twice.path) twice")
         }
     }
 
     package var formats: [Format] { [printed] + files.map(\.format) }
+
+    package var paths: [String] { files.map(\.path) }
+
+    func without(_ paths: [String]) -> Outputs {
+        var rest = self
+        rest.files.removeAll { paths.contains($0.path) }
+        return rest
+    }
 
     /// Tries every destination, so that one failure loses no other result.
     package func write(_ render: (Format, TerminalStyle) throws -> String) -> ExitStatus {

@@ -44,10 +44,12 @@ extension Arguments {
         var gate = Gate()
         gate.failOn = self[.failOn].flatMap(Severity.init)
         gate.minScore = try number(.minScore, in: 0...100)
-        let baseline = try self[.baseline].map { path in
-            try configuring("--baseline") { try Baseline(loading: path, isForBatch: isBatch) }
+        let stored = try self[.baseline].map { path in
+            try configuring("--baseline") { try BaselineFile(loading: path, isForBatch: isBatch) }
         }
-        return Judge(policyFile, gate: gate.falling(backOn: earlier), baseline: baseline)
+        var judge = Judge(policyFile, gate: gate.falling(backOn: earlier), baseline: stored?.baseline)
+        judge.baselinePaths = stored?.paths ?? []
+        return judge
     }
 
     package func inputList() throws -> InputList {
@@ -62,6 +64,11 @@ extension Arguments {
         let readers = [given.contains("-") ? "-" : nil, self[.inputsFrom], self[.baseline]]
         guard readers.count(where: { $0 == "-" }) <= 1 else { throw UsageError("standard input can be read only once") }
         return InputList(given, isBatch: listed != nil, shard: try shard(), warn: Console.warn)
+    }
+
+    /// Those of the settings, as opposed to the apps and the baseline.
+    package func settingsPaths(of judge: Judge) -> [String] {
+        [judge.policyFile.name, self[.advisories], self[.inputsFrom], self[.authorities]].compactMap { $0 }
     }
 
     private func shard() throws -> InputList.Shard? {

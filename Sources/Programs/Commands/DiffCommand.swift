@@ -32,6 +32,7 @@ struct DiffCommand: Command {
         auditor.threadCount = try arguments.resources().threadCount
         isProfileGiven = arguments.has(.profile)
         outputs = try Outputs(arguments, allowing: Format.forDiffs)
+        try ReadFiles(inputs + arguments.settingsPaths(of: judge)).refuse(replacing: outputs.paths)
     }
 
     func run() throws -> ExitStatus {

@@ -36,7 +36,8 @@ struct MergeCommand: Command {
     func run() throws -> ExitStatus {
         let shards = try ShardSet(folders)
         let judge = try arguments.judge(scanning: [], isBatch: true, earlier: shards.gate)
-        let delivery = try Delivery(arguments, inputs: shards.inputs, judge: judge, showsProgress: false)
+        let delivery = try Delivery(
+            arguments, inputs: shards.inputs, sources: shards.files, judge: judge, showsProgress: false)
         return try delivery.run(asOf: shards.asOf) { shards.merge(into: delivery.collector, warn: Console.warn) }
     }
 }

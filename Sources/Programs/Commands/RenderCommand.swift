@@ -23,6 +23,7 @@ struct RenderCommand: Command {
     init(_ arguments: Arguments) throws {
         path = arguments.operands[0]
         outputs = try Outputs(arguments)
+        try ReadFiles([path]).refuse(replacing: outputs.paths)
     }
 
     func run() throws -> ExitStatus {
@@ -31,6 +32,7 @@ struct RenderCommand: Command {
             report.warnOfSecrets(in: path)
             return outputs.write { try $0.render(report, style: $1) }
         case .summary(let summary):
+            try ReadFiles(summary.reportPaths(whenStoredAt: path)).refuse(replacing: outputs.paths)
             if summary.apps.contains(where: { $0.report == nil && $0.status != .error }) {
                 let problem =
                     "\(path): it names no report for some apps, so their findings are missing; scan with --output-dir"

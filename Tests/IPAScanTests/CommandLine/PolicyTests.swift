@@ -76,7 +76,7 @@ struct PolicyTests {
 
     @Test func theEntriesOfTheHTMLReportNeedOnlyTheirReasons() throws {
         let before = try Self.weak.get()
-        let yaml = before.findings.map { PolicyEntry(finding: $0, asOf: before.asOf).yaml }.joined(separator: "\n")
+        let yaml = before.findings.map { PolicyEntry(finding: $0, report: before).yaml }.joined(separator: "\n")
         let error = #expect(throws: PolicyError.self) { try Policy(yaml: yaml) }
         #expect(error?.description.includes("needs a reason") == true)
         let after = try applying(yaml.substituting(#"reason: """#, with: "reason: Ours"))
@@ -104,7 +104,8 @@ struct PolicyTests {
         let expired = try applying(yaml("2026-11-30"))
         #expect(expired.suppressed == [])
         #expect(
-            try Policy(yaml: yaml("2026-11-30")).warnings(on: expired.asOf, used: []).first?.includes("expired") == true
+            try Policy(yaml: yaml("2026-11-30")).warnings(on: expired.asOf, use: EntryUse(), sawAllApps: true).first?
+                .includes("expired") == true
         )
     }
 

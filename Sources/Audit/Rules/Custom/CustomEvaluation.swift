@@ -6,7 +6,7 @@ import Text
 
 extension CustomRule {
     package func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
-        let faults = faults(in: app, context).map { fault in
+        let faults = faults(in: app).map { fault in
             var fault = fault
             fault.mayShareIdentity = true
             return fault
@@ -14,12 +14,12 @@ extension CustomRule {
         return .failing(faults) + (gap(in: app).map(Outcome.notAssessed) ?? .pass)
     }
 
-    private func faults(in app: AppFacts, _ context: AuditContext) -> [Fault] {
+    private func faults(in app: AppFacts) -> [Fault] {
         let binaries = app.binaries.filter { $0.origin.owner != .apple }
         switch subject {
         case .secret:
             return app.searchedFiles.flatMap { file in
-                file.customMatches.filter { $0.rule == id }.map { fault(for: $0, in: file, context) }
+                file.customMatches.filter { $0.rule == id }.map { fault(for: $0, in: file) }
             }
         case .import:
             return binaries.flatMap { binary in
@@ -46,11 +46,9 @@ extension CustomRule {
         }
     }
 
-    private func fault(for match: CustomPattern.Match, in file: FileFacts, _ context: AuditContext) -> Fault {
+    private func fault(for match: CustomPattern.Match, in file: FileFacts) -> Fault {
         let length = match.value.utf8.count
-        // The report's mask passes over short values, which turn up by chance.
-        let excerpt = context.showsSecrets || length >= 8 ? match.value : "********"
-        var evidence = Evidence(path: file.path, keyPath: match.keyPath, line: match.line, excerpt: excerpt)
+        var evidence = Evidence(path: file.path, keyPath: match.keyPath, line: match.line, excerpt: match.value)
         evidence.offset = match.offset
         // A short value could be guessed from its hash.
         return Fault(evidence, origin: file.origin, identity: length >= 20 ? match.value : match.keyPath ?? "")

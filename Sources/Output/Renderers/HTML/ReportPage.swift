@@ -33,7 +33,7 @@ struct ReportPage {
                 for (index, card) in cards.enumerated() {
                     card.markup(
                         isOpen: index < 3 && card.finding.severity > .info,
-                        policyEntry: PolicyEntry(finding: card.finding, asOf: report.asOf).yaml)
+                        policyEntry: PolicyEntry(finding: card.finding, report: report).yaml)
                 }
             }
         }

@@ -48,7 +48,7 @@ struct ServeCommand: Command {
         policyFile = try PolicyFile(
             text: arguments.contents(.serverPolicy) ?? "", named: arguments[.serverPolicy] ?? "")
         options.profile = options.profile ?? policyFile.policy.profile
-        policyFile.warnings(on: .today, usedEntries: nil).forEach(Console.warn)
+        policyFile.warnings(on: .today).forEach(Console.warn)
         if policyFile.policy.gate.isSet {
             Console.warn("\(policyFile.name): its gate has no effect here; each client applies its own")
         }
