@@ -12,6 +12,8 @@ inputs:
     description: Fail on a finding of this severity or above (critical, high, medium, low or info).
   min-score:
     description: Fail on a score below this.
+  min-security-score:
+    description: Fail on a security score below this.
   baseline:
     description: An earlier JSON report or summary. Only places that it lacks count for fail-on.
   config:
@@ -64,6 +66,7 @@ runs:
         INPUT_PATH: ${{ inputs.path }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_MIN_SCORE: ${{ inputs.min-score }}
+        INPUT_MIN_SECURITY_SCORE: ${{ inputs.min-security-score }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_PROFILE: ${{ inputs.profile }}

@@ -38,7 +38,7 @@ scan() {
     local folder=$INPUT_OUTPUT_DIR status=0 line option variable
     local sarif=$folder/ipascan.sarif markdown=$folder/ipascan.md
     local arguments=("--output-dir=$folder" "--output=sarif=$sarif" "--output=markdown=$markdown")
-    for option in fail-on min-score baseline config profile; do
+    for option in fail-on min-score min-security-score baseline config profile; do
         variable=INPUT_$(echo "$option" | tr a-z- A-Z_)
         if [ -n "${!variable:-}" ]; then arguments+=("--$option=${!variable}"); fi
     done

@@ -64,11 +64,12 @@ package struct BatchSummary: Codable, Sendable, Equatable {
 package struct Gate: Codable, Sendable, Equatable {
     @Nullable package var failOn: Severity?
     @Nullable package var minScore: Int?
+    package var minSecurityScore: Int?
     package var allowProvisional = false
 
     package init() {}
 
-    package var isSet: Bool { failOn != nil || minScore != nil }
+    package var isSet: Bool { failOn != nil || minScore != nil || minSecurityScore != nil }
 }
 
 /// A summary and the reports behind it, which are loaded one at a time so that memory stays flat.

@@ -108,6 +108,10 @@ public struct Audit: Sendable {
     /// From 0 to 100, or nil when the app could not be read completely.
     public var score: Int? { report.score.overall }
 
+    /// The score of the security findings alone, without those on how the build was made. It is also nil for a stored
+    /// report that has none.
+    public var securityScore: Int? { report.score.security?.score }
+
     /// Whether some of the app's code could not be read, so that the score may be too good.
     public var isProvisional: Bool { report.score.provisional }
 

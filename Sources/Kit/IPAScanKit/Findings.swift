@@ -75,7 +75,7 @@ extension Audit {
         /// The file, relative to the app's bundle.
         public var path: String { stored.path }
         /// What names this place under `accept` in a policy.
-        public var fingerprint: String? { stored.fingerprint }
+        public var fingerprint: String? { stored.identity ?? stored.fingerprint }
         /// The line in a text file, from 1.
         public var line: Int? { stored.line }
         /// The key in a property list or a JSON file.

@@ -27,6 +27,8 @@ extension Audit {
         public var failOn: Severity?
         /// Fails the gate on a score below this, or on a provisional one. It wins over the policy's `min-score`.
         public var minimumScore: Int?
+        /// The same for the security score. It wins over the policy's `min-security-score`.
+        public var minimumSecurityScore: Int?
         /// An earlier audit. Only places that it lacks count for ``failOn``.
         public var baseline: Audit?
 
@@ -73,6 +75,7 @@ extension Audit.Options {
         var gate = Gate()
         gate.failOn = failOn?.stored
         gate.minScore = try checked(minimumScore, named: "minimumScore", in: 0...100)
+        gate.minSecurityScore = try checked(minimumSecurityScore, named: "minimumSecurityScore", in: 0...100)
         return Judge(
             policy?.file ?? PolicyFile(), gate: gate, baseline: baseline.map { Baseline(forAnyApp: $0.report) })
     }

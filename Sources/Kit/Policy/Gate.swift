@@ -3,21 +3,26 @@ import Report
 import Text
 
 extension Gate {
-    static let keys = ["fail-on", "min-score", "allow-provisional"]
+    static let keys = ["fail-on", "min-score", "min-security-score", "allow-provisional"]
 
     /// This gate, with `other`'s value for whatever it does not set.
     package func falling(backOn other: Gate) -> Gate {
         var gate = self
         gate.failOn = failOn ?? other.failOn
         gate.minScore = minScore ?? other.minScore
+        gate.minSecurityScore = minSecurityScore ?? other.minSecurityScore
         gate.allowProvisional = allowProvisional || other.allowProvisional
         return gate
     }
 
     /// Why the report fails; empty if it holds. Places that a baseline has marked as known do not count.
     package func failures(of report: Report) -> [String] {
-        [failOn.flatMap { failure(of: report, from: $0) }, minScore.flatMap { failure(of: report.score, below: $0) }]
-            .compactMap { $0 }
+        let overall = Score.Part(score: report.score.overall, provisional: report.score.provisional)
+        return [
+            failOn.flatMap { failure(of: report, from: $0) },
+            minScore.flatMap { failure(of: overall, named: "score", below: $0) },
+            minSecurityScore.flatMap { failure(of: report.score.security, named: "security score", below: $0) },
+        ].compactMap { $0 }
     }
 
     private func failure(of report: Report, from severity: Severity) -> String? {
@@ -30,11 +35,13 @@ extension Gate {
         return "\(count) of severity \(severity)\(severity == .critical ? "" : " or above") (\(names))"
     }
 
-    private func failure(of score: Score, below minimum: Int) -> String? {
-        guard let overall = score.overall else { return "there is no score to hold against the minimum of \(minimum)" }
-        if overall < minimum { return "the score of \(overall) is below the minimum of \(minimum)" }
-        guard score.provisional, !allowProvisional else { return nil }
-        return "the score of \(overall) is provisional, since some code could not be read "
+    private func failure(of part: Score.Part?, named name: String, below minimum: Int) -> String? {
+        guard let part, let score = part.score else {
+            return "there is no \(name) to hold against the minimum of \(minimum)"
+        }
+        if score < minimum { return "the \(name) of \(score) is below the minimum of \(minimum)" }
+        guard part.provisional, !allowProvisional else { return nil }
+        return "the \(name) of \(score) is provisional, since some code could not be read "
             + "(allow-provisional in the policy accepts that)"
     }
 
@@ -42,12 +49,15 @@ extension Gate {
         self.init()
         let fields = try node.fields(of: "gate", known: Self.keys)
         failOn = try fields["fail-on"]?.choice(for: "fail-on")
-        if let node = fields["min-score"] {
-            guard let number = Int(try node.text(for: "min-score")), (0...100).contains(number) else {
-                throw node.error("min-score takes a whole number from 0 to 100")
+        func minimum(_ key: String) throws -> Int? {
+            guard let node = fields[key] else { return nil }
+            guard let number = Int(try node.text(for: key)), (0...100).contains(number) else {
+                throw node.error("\(key) takes a whole number from 0 to 100")
             }
-            minScore = number
+            return number
         }
+        minScore = try minimum("min-score")
+        minSecurityScore = try minimum("min-security-score")
         if let node = fields["allow-provisional"] {
             let word = try node.text(for: "allow-provisional").asciiLowercased
             guard ["true", "false", "yes", "no"].contains(word) else {

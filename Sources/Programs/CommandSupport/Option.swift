@@ -60,13 +60,16 @@ package struct Option: Sendable, Hashable {
         help: "Fail on a finding of this severity or above")
     package static let minScore = Option(
         name: "--min-score", value: .text("N"), help: "Fail on a score below N, or on a provisional one")
+    package static let minSecurityScore = Option(
+        name: "--min-security-score", value: .text("N"),
+        help: "Fail on a security score below N, or on a provisional one")
     package static let baseline = Option(
         name: "--baseline", value: .path("REPORT.json"),
         help: "For --fail-on, count only places that this report or batch summary lacks")
     package static let config = Option(
         name: "--config", value: .path("FILE"), help: "The policy; default .ipascan.yml in the working folder")
     /// Those that make a `Judge`.
-    package static let judging: [Option] = [.failOn, .minScore, .baseline, .config]
+    package static let judging: [Option] = [.failOn, .minScore, .minSecurityScore, .baseline, .config]
 
     package static let outputDir = Option(
         name: "--output-dir", value: .path("DIR"),

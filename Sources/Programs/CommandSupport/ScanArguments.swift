@@ -44,6 +44,7 @@ extension Arguments {
         var gate = Gate()
         gate.failOn = self[.failOn].flatMap(Severity.init)
         gate.minScore = try number(.minScore, in: 0...100)
+        gate.minSecurityScore = try number(.minSecurityScore, in: 0...100)
         let stored = try self[.baseline].map { path in
             try configuring("--baseline") { try BaselineFile(loading: path, isForBatch: isBatch) }
         }

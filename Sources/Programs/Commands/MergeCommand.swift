@@ -11,7 +11,7 @@ struct MergeCommand: Command {
         summary: "Join the results of shards into one summary and one gate",
         details: """
             Each DIR is the --output-dir of one shard. A shard that is missing or unfinished gives exit status 3. \
-            The gate is that of the shards, unless --fail-on or --min-score changes it.
+            The gate is that of the shards, unless an option changes it.
             """,
         options: [.format, .output, .outputDir] + Option.judging,
         examples: [

@@ -24,6 +24,8 @@ struct GateTests {
     @Test(arguments: [
         ("weak.ipa --fail-on critical", 1, "of severity critical (secret."),
         ("weak.ipa --min-score 50", 1, "is below the minimum of 50"),
+        ("weak.ipa --min-security-score 50", 1, "the security score of "),
+        ("sound.ipa --min-security-score 80", 0, "gate passed"),
         ("sound.ipa --fail-on high --min-score 80", 0, "gate passed"),
         ("weak.ipa sound.ipa --fail-on high", 1, "gate failed for 1 of 2 inputs (weak.ipa: "),
         ("cut.ipa --fail-on high", 3, "cut.ipa: "),
@@ -43,6 +45,25 @@ struct GateTests {
         #expect(gate.failures(of: subject) == [])
         (gate.minScore, gate.failOn) = (81, .high)
         #expect(gate.failures(of: subject).count == 2)
+    }
+
+    @Test func theSecurityScoreHasAGateOfItsOwn() throws {
+        var gate = try Policy(yaml: "gate: {min-security-score: 80}").gate
+        var subject = report(["a"])
+        subject.score.overall = 0
+        #expect(gate.failures(of: subject) == ["there is no security score to hold against the minimum of 80"])
+        subject.score.security = Score.Part(score: 79, provisional: false)
+        #expect(gate.failures(of: subject) == ["the security score of 79 is below the minimum of 80"])
+        subject.score.security = Score.Part(score: 80, provisional: true)
+        #expect(gate.failures(of: subject).first?.includes("provisional") == true)
+        gate.allowProvisional = true
+        #expect(gate.failures(of: subject) == [])
+    }
+
+    @Test func aMergeKeepsTheSecurityGateOfItsShards() throws {
+        #expect(try work.shell("scan weak.ipa sound.ipa --min-security-score 50 --output-dir r").status == 1)
+        #expect(try work.shell("ipascan merge r").lastMessage.includes("security score"))
+        #expect(try work.shell("ipascan merge r --min-security-score 0").status == 0)
     }
 
     @Test func aBaselineIsAMultiset() {
