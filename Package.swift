@@ -74,7 +74,9 @@ let package = Package(
         formats.target("PNG", uses: "Bytes Compression"),
         formats.target("Signing", uses: "Bytes Cryptography Documents Text Time"),
 
-        code.target("CallSites", uses: "Bytes CKernels MachO Text"),
+        code.target(
+            "DataFlow", uses: "Bytes CKernels Demangling MachO Text",
+            embeds: ["library", "sources", "sinks", "swiftui", "wrappers"].map { "Models/\($0).models" }),
 
         audit.target("SecretPatterns", uses: "Vectorscan"),
         audit.executable("PatternCompiler", uses: "Platform SecretPatterns Vectorscan"),
@@ -86,19 +88,19 @@ let package = Package(
         audit.target(
             "Facts",
             uses: """
-                Bytes CallSites Components Container Cryptography Documents MachO Nibs Secrets Signing Text Vectorscan
+                Bytes Components Container Cryptography DataFlow Documents MachO Nibs Secrets Signing Text Vectorscan
                 """),
         audit.target(
             "Inspection",
             uses: """
-                Bytes CallSites Components Container Cryptography Demangling Documents Facts MachO Nibs Platform Secrets
+                Bytes Components Container Cryptography DataFlow Demangling Documents Facts MachO Nibs Platform Secrets
                 Signing Text Vectorscan
                 """),
         audit.target("Report", uses: "Bytes Text Time"),
         audit.target(
             "Rules",
             uses: """
-                Bytes CallSites Components Container Cryptography Documents Facts MachO Platform Report Secrets Signing
+                Bytes Components Container Cryptography DataFlow Documents Facts MachO Platform Report Secrets Signing
                 Text Time Vectorscan
                 """),
 
@@ -106,7 +108,7 @@ let package = Package(
             "Renderers", uses: "Bytes Cryptography Documents Report Text Time",
             embeds: ["page.html", "page.css", "page.js"].map { "HTML/Assets/" + $0 }),
 
-        kit.target("Policy", uses: "Bytes CYAML Report Rules Secrets Text Time Vectorscan"),
+        kit.target("Policy", uses: "Bytes CYAML DataFlow Report Rules Secrets Text Time Vectorscan"),
         kit.target(
             "Scanning",
             uses: """
@@ -122,8 +124,8 @@ let package = Package(
         programs.target(
             "Commands",
             uses: """
-                Batches Bytes CommandSupport Container Cryptography Documents Inspection MachO Platform Renderers Report
-                Rules Scanning Signing Text Time
+                Batches Bytes CommandSupport Container Cryptography DataFlow Documents Inspection MachO Platform
+                Renderers Report Rules Scanning Signing Text Time
                 """),
         programs.executable("ipascan", uses: "Commands CommandSupport Platform"),
         programs.target(
@@ -139,8 +141,8 @@ let package = Package(
             name: "IPAScanTests",
             dependencies: targets(
                 """
-                Batches Bytes CDeflate Commands CommandSupport Components Compression Container Cryptography Demangling
-                Documents Facts Inspection ipascan ipascan-remote IPAScanKit MachO Nibs Platform PNG Policy Renderers
+                Batches Bytes CDeflate Commands CommandSupport Components Compression Container Cryptography DataFlow
+                Demangling Documents Facts Inspection ipascan ipascan-remote IPAScanKit MachO Nibs Platform PNG Policy Renderers
                 Report Rules Scanning SecretPatterns Secrets Signing Text Time
                 """)),
     ]
@@ -154,7 +156,7 @@ if Context.environment["IPASCAN_FUZZ"] != nil {
             name: "Fuzz",
             dependencies: targets(
                 """
-                Bytes CallSites Commands Components Compression Container Cryptography Demangling Documents Inspection
+                Bytes Commands Components Compression Container Cryptography DataFlow Demangling Documents Inspection
                 LibFuzzer MachO Nibs Platform PNG Policy Renderers Report Rules Scanning Secrets Signing Text
                 """), path: "Fuzz/Sources",
             // The linker must drop libFuzzer's own main function.

@@ -1,9 +1,10 @@
 import Bytes
-import CallSites
 import Compression
 import Container
 import Cryptography
+import DataFlow
 import Documents
+import Inspection
 import MachO
 import PNG
 import Rules
@@ -13,9 +14,7 @@ import Signing
 
 // The analyses that lie too deep in an app for mutations of a whole file to reach them often.
 extension FuzzTarget {
-    private static let watch = CodeWatch(
-        apis: Catalogue.watchlist(for: .hardened).apis,
-        implementations: Catalogue.watchlist(for: .hardened).implementations)
+    private static let watch = WatchTables(Catalogue.watchlist(for: .hardened)).code
     private static let host = Result {
         try Sample(at: "Samples/WeakShop.ipa").binaries.max { $0.count < $1.count } ?? []
     }
@@ -23,12 +22,11 @@ extension FuzzTarget {
     static func analyseCode(of image: Image) throws {
         _ = try CodeAnalysis.run(
             on: image, imports: image.imports().names, phrases: Set(Catalogue.watchlist(for: .hardened).phrases),
-            watch: watch
-        ) { _ in true }
+            watch: watch, ownership: .own)
     }
 
     /// The input replaces the instructions of a real executable, whose stubs and literals stay in place.
-    static let callSites = FuzzTarget(name: "call-sites") { sample in
+    static let lifter = FuzzTarget(name: "lifter") { sample in
         try sample.binaries.map {
             try $0.withView { try MachOFile.slices(of: $0)[0].contents(ofSection: "__text").array }
         }

@@ -14,7 +14,7 @@ import Signing
 /// One parser under test. To add one, write it here and list it in `all`.
 struct FuzzTarget: Sendable {
     static let all = [
-        archive, lzfse, compressed, documents, machO, callSites, signature, verification, seal, packedStrings, secrets,
+        archive, lzfse, compressed, documents, machO, lifter, signature, verification, seal, packedStrings, secrets,
         icon, audit,
         policy, advisories, storedReport, swiftNames, nibs,
     ]

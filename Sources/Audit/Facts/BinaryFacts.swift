@@ -1,6 +1,6 @@
 import Bytes
-import CallSites
 import Components
+import DataFlow
 import Documents
 import MachO
 import Signing
@@ -38,7 +38,10 @@ package struct BinaryFacts: Sendable {
     /// The slice that current devices run.
     package var preferredSlice: SliceFacts { slices[preferredIndex] }
     /// Rules ask for it thousands of times, so it spares the copy of a whole slice.
-    package var code: CodeFacts { slices[preferredIndex].code }
+    package var code: CodeFacts {
+        get { slices[preferredIndex].code }
+        set { slices[preferredIndex].code = newValue }
+    }
     private var preferredIndex: Int { slices.count == 1 ? 0 : slices.firstIndex(where: \.header.isARM64) ?? 0 }
     /// The preferred slice first, so that evidence which is the same in all cites that one.
     package var slicesByPreference: [SliceFacts] {

@@ -87,6 +87,8 @@ package struct Sighting: Sendable {
     package var keyPath: String?
     package var line: Int?
     package var offset: Int?
+    /// For a constant in code: the class or module that holds it.
+    package var scope: String?
 
     package init(
         discovery: Discovery, arch: String? = nil, keyPath: String? = nil, line: Int? = nil, offset: Int? = nil

@@ -1,5 +1,5 @@
 import Bytes
-import CallSites
+import DataFlow
 
 /// What rules want collected from each file. The pass gathers it without knowing why.
 package struct Watchlist: Sendable {
@@ -10,22 +10,25 @@ package struct Watchlist: Sendable {
     /// Text of four bytes or more, sought in a binary's string literals, in nibs and in HTML.
     package let phrases: [String]
     package let patterns: [CustomPattern]
+    /// Lines that add to the models of APIs.
+    package let models: [String]
 
     package init(
         exportEndings: [String] = [], apis: [API] = [], implementations: [String] = [], phrases: [String] = [],
-        patterns: [CustomPattern] = []
+        patterns: [CustomPattern] = [], models: [String] = []
     ) {
         self.exportEndings = exportEndings
         self.apis = apis
         self.implementations = implementations
         self.phrases = phrases
         self.patterns = patterns
+        self.models = models
     }
 
     package init(merging lists: [Watchlist]) {
         self.init(
             exportEndings: lists.flatMap(\.exportEndings).uniqued(), apis: lists.flatMap(\.apis),
             implementations: lists.flatMap(\.implementations).uniqued(), phrases: lists.flatMap(\.phrases).uniqued(),
-            patterns: lists.flatMap(\.patterns))
+            patterns: lists.flatMap(\.patterns), models: lists.flatMap(\.models))
     }
 }

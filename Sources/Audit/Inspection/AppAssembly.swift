@@ -71,6 +71,7 @@ struct AppAssembly {
         app.auditedBinaries = binaries.filter {
             $0.origin.owner != .apple && ![.debugSymbols, .object].contains($0.preferredSlice.header.fileType)
         }
+        app.linkFlows()
         app.missingCodePath =
             findMissingCode(of: bundles, among: binaries) ?? absentLibraries.first?.path
             ?? app.signature.lostPaths.filter(Self.isNamedAsCode).min()

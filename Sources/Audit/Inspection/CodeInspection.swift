@@ -1,5 +1,5 @@
 import Bytes
-import CallSites
+import DataFlow
 import Facts
 import MachO
 import Secrets
@@ -9,18 +9,27 @@ extension FileInspector {
     /// Reads the calls and phrases of a slice. Returns the secrets and URLs that show only in its instructions.
     func inspectCode(of image: Image, into slice: inout SliceFacts, for file: inout FileFacts) throws -> [Sighting] {
         if !slice.isEncrypted {
-            for section in image.sections.filter({ $0.name == "__cstring" }).prefix(2) {
+            // A hostile file may list one range thousands of times.
+            var unread = image.bytes.count
+            for section in image.sections where section.name == "__cstring" {
+                unread -= image.contents(of: section).count
+                guard unread >= 0 else {
+                    file.note("its sections of strings overlap")
+                    break
+                }
                 let text = image.contents(of: section)
                 tables.phrases.search(text, into: &slice.phrases) { image.fileOffset + image.offset(of: text) + $0 }
             }
         }
         let (code, literals) = CodeAnalysis.run(
             on: image, imports: slice.imports, phrases: Set(slice.phrases.keys), watch: tables.code,
-            isSecretName: Self.isSecretName)
+            ownership: libraries.holds(file.path) ? .library : .own)
         slice.code = code
         try deadline.check()
         if let gap = slice.decodingGap { file.note(gap) }
-        if !code.unfinished.isEmpty { file.note("some of its functions are too large or too many to analyse") }
+        if !code.unfinished.isEmpty || code.isCut {
+            file.note("some of its functions are too large or too many to analyse")
+        }
 
         var shortStrings = StringList()
         var sightings: [Sighting] = []
@@ -31,9 +40,10 @@ extension FileInspector {
                     tables.phrases.search(text, into: &slice.phrases) { _ in offset }
                     return shortStrings.append(text, origin: offset)
                 }
-                if let secret = owner.withView({ GenericSecret.judge(text, named: $0) }) {
-                    sightings.append(Sighting(discovery: .secret(secret), arch: slice.arch, offset: offset))
-                }
+                guard let secret = owner.withView({ GenericSecret.judge(constant: text, named: $0) }) else { return }
+                var sighting = Sighting(discovery: .secret(secret), arch: slice.arch, offset: offset)
+                sighting.scope = literal.scope
+                sightings.append(sighting)
             }
         }
         return try sightings
@@ -47,12 +57,5 @@ extension FileInspector {
         if ["nib", "html", "htm"].contains(file.path.fileExtension) {
             tables.phrases.search(bytes, into: &file.phrases)
         }
-    }
-
-    /// It sees every selector, so most are turned away by their last letter.
-    private static func isSecretName(_ name: ByteView) -> Bool {
-        let ending = name.peek(UInt16.self, at: name.count - 2).map { $0 | 0x2020 }
-        let endings: [UInt16] = [0x7965, 0x6e65, 0x7465, 0x6472, 0x6573]  // key, token, secret, password, passphrase
-        return ending.map(endings.contains) == true && SecretName(name) != nil
     }
 }

@@ -17,13 +17,7 @@ extension Image {
                 return "its table of function starts is cut short, so some of its calls cannot be read"
             }
         }
-        return sections.first(where: holdsUnreadFunctions).map { "the code in its section \($0.name) is not read" }
-    }
-
-    /// The linker's own glue does nothing but jump, and libc++ sets apart only its operators new and delete.
-    private func holdsUnreadFunctions(_ section: Section) -> Bool {
-        let known = ["__text", "__stub_helper", "__objc_stubs", "__delay_helper", "__delay_stubs", "__lcxx_override"]
-        return section.holdsCode && section.size > 0 && section.kind != .stubs && !known.contains(section.name)
+        return nil
     }
 
     /// Counts the instructions that save a frame record, `stp x29, x30, [sp, …]`. A function has one at most.

@@ -18,18 +18,20 @@ final class FileInspector {
     /// How many compressed resources lie around the files that it is given.
     let nesting: Int
     let customSearch: CustomSearch?
+    let libraries: Libraries
     private let hashPlan: HashPlan
     private let reader: EntryReader
     private let scanner = TextScanner()
 
     /// For a second thread on a large file.
-    private(set) lazy var assistant = FileInspector(pass, hashPlan: hashPlan)
+    private(set) lazy var assistant = FileInspector(pass, hashPlan: hashPlan, libraries: libraries)
 
     /// For the files inside a compressed resource, which this one is holding meanwhile.
     private(set) lazy var memberInspector = FileInspector(
         pass, hashPlan: HashPlan(hashesAll: false), nesting: nesting + 1)
 
-    init(_ pass: Pass, hashPlan: HashPlan, nesting: Int = 0) {
+    init(_ pass: Pass, hashPlan: HashPlan, libraries: Libraries = Libraries(), nesting: Int = 0) {
+        self.libraries = libraries
         self.pass = pass
         self.hashPlan = hashPlan
         self.nesting = nesting

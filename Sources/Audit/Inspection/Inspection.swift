@@ -34,17 +34,18 @@ package struct Inspection: Sendable {
     package func run(on tree: AppTree, until deadline: Deadline? = nil) throws -> AppFacts {
         let deadline = deadline ?? Deadline(limits: limits)
         let pass = Pass(limits: limits, watchlist: watchlist, threadCount: threadCount, tree: tree, deadline: deadline)
-        func perform(_ jobs: [Job], _ hashPlan: HashPlan) -> [Result] {
+        func perform(_ jobs: [Job], _ hashPlan: HashPlan, _ libraries: Libraries) -> [Result] {
             Threads.map(jobs, threadCount: threadCount) {
-                FileInspector(pass, hashPlan: hashPlan)
+                FileInspector(pass, hashPlan: hashPlan, libraries: libraries)
             } transform: { inspector, job in
                 Self.perform(job, with: inspector)
             }
         }
-        let sealJobs = tree.files.filter { HashPlan.isSeal($0.path) }.map { Job.inspect([$0]) }
-        var results = sealJobs.isEmpty ? [] : perform(sealJobs, HashPlan(hashesAll: true))
+        let sealJobs = tree.files.filter(Self.goesFirst).map { Job.inspect([$0]) }
+        var results = sealJobs.isEmpty ? [] : perform(sealJobs, HashPlan(hashesAll: true), Libraries())
         let seals = results.flatMap { if case .files(let files) = $0 { files } else { [FileFacts]() } }
-        results += perform(jobs(for: tree), HashPlan(seals: seals, hashesAll: tree.input == nil))
+        let hashPlan = HashPlan(seals: seals.filter { HashPlan.isSeal($0.path) }, hashesAll: tree.input == nil)
+        results += perform(jobs(for: tree), hashPlan, Libraries(infos: seals))
         try pass.deadline.check()
         try pass.workload.check()
 
@@ -66,9 +67,14 @@ package struct Inspection: Sendable {
         return try AppAssembly(tree: tree, files: files, limitations: limitations).facts(input: input)
     }
 
+    /// The seals say which hashes the other files need, and the bundles' identifiers whose code is whose.
+    private static func goesFirst(_ entry: FileEntry) -> Bool {
+        HashPlan.isSeal(entry.path) || Libraries.isInfo(entry.path)
+    }
+
     /// Hashing is several times quicker than inflating, and is ranked by what it costs.
     private func jobs(for tree: AppTree) -> [Job] {
-        let files = tree.files.filter { !HashPlan.isSeal($0.path) }
+        let files = tree.files.filter { !Self.goesFirst($0) }
         let large = largest(of: files)
         let taken = Set(large.map(\.path))
         let weighted: [(job: Job, weight: Int)] =

@@ -24,6 +24,9 @@ package enum Catalogue {
         UnboundNavigation(), Inspectable(),
         UnvalidatedLink(), GeneralPasteboard(), UnmaskedInput(), KeyboardCache(), ThirdPartyKeyboards(),
         UnsafeUnarchiving(),
+        ScriptInjection(), PathTraversal(), SQLInjection(), OpenUntrustedURL(), SensitiveFile(), URLCache(),
+        SecretInURL(),
+        HardcodedCredential(), PasswordHash(), UndeclaredCollection(),
         JailbreakDetection(), DebuggerDetection(), HookDetection(), Attestation(), StorageIntegrity(), ReadableLogic(),
         SnapshotCover(), ForcedUpdate(),
     ]
@@ -39,6 +42,7 @@ package enum Catalogue {
 
     /// What must be masked although no search for secrets would find it.
     package static func secrets(in app: AppFacts) -> [String] {
-        HardcodedKey().secrets(in: app) + app.searchedFiles.flatMap { $0.customMatches.map(\.value) }
+        HardcodedKey().secrets(in: app) + HardcodedCredential().secrets(in: app)
+            + app.searchedFiles.flatMap { $0.customMatches.map(\.value) }
     }
 }

@@ -72,7 +72,13 @@ extension RuleDescription {
     }
 
     private func fingerprinted(_ fault: Fault, of app: AppFacts) -> Evidence {
-        var evidence = fault.evidence
+        var (evidence, fault) = (fault.evidence, fault)
+        if let function = evidence.function, let rest = fault.identity.removing(prefix: function + "\0"),
+            let address = evidence.address?.removing(prefix: "0x").flatMap({ UInt64($0, radix: 16) }),
+            let binary = app.auditedBinaries.first(where: { $0.path == evidence.path })
+        {
+            fault.identity = binary.code.releasedName(of: function, near: address) + "\0" + rest
+        }
         evidence.fingerprint = app.fingerprint(rule: id, path: evidence.path, identity: fault.identity)
         let lasting = app.fingerprint(
             rule: id, path: evidence.path.withoutContentHashes, identity: fault.lastingIdentity)

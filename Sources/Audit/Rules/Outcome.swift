@@ -72,6 +72,12 @@ package struct Outcome: Sendable {
         return outcome
     }
 
+    func replacingFaults(with others: [Fault]) -> Outcome {
+        var outcome = self
+        outcome.faults = others
+        return outcome
+    }
+
     static func + (left: Outcome, right: Outcome) -> Outcome { sum([left, right]) }
 
     static func sum(_ outcomes: some Sequence<Outcome>) -> Outcome {

@@ -24,7 +24,9 @@ extension AppFacts {
     package var hasUnreadCode: Bool { undecodedCode.gap != nil }
 
     /// Whether some of the app's logic is unread, or in a language that is not analysed, such as Dart.
-    package var hasUnanalysedLogic: Bool { hasUnreadCode || script != nil }
+    package var hasUnanalysedLogic: Bool {
+        hasUnreadCode || script != nil || auditedBinaries.contains { $0.origin.owner == .app && $0.code.isCut }
+    }
 
     func eachBinary(reading depth: Depth, _ judge: (BinaryFacts) -> Outcome) -> Outcome {
         let outcomes = auditedBinaries.map { binary -> Outcome in

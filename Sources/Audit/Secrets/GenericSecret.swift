@@ -23,6 +23,18 @@ package enum GenericSecret {
             value: value.string, name: name.string, isGuessable: true)
     }
 
+    /// For a constant of compiled code.
+    package static func judge(constant value: ByteView, named name: ByteView) -> Secret? {
+        guard SecretName(name) == nil else { return judge(value, named: name) }
+        guard let meaning = SecretName(inCode: name), looksRandom(value), !Placeholder.isStandIn(value) else {
+            return nil
+        }
+        return Secret(
+            kind: meaning == .clientKey ? .publicIdentifier : .generic,
+            label: meaning == .clientKey ? "client key of an SDK" : "secret-like value", value: value.string,
+            name: name.string, isGuessable: true)
+    }
+
     /// Reads `name = "value"` in its many spellings; without quotes, only a line of its own or a query parameter.
     static func readAssignment(_ bytes: ByteView, valueAt afterOperator: Int) -> Match? {
         let opening = bytes.endOfRun(from: endOfOperator(in: bytes, at: afterOperator), limit: 6) {

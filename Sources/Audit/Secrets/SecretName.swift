@@ -28,6 +28,11 @@ package enum SecretName {
         "public", "publishable", "pub", "anon", "site", "page", "csrf", "xsrf", "hash", "hashed", "sha", "address",
         "design", "color", "render",
     ]
+    /// A key with one of these finds something, and grants nothing.
+    private static let lookUpWords: Set = [
+        "for", "cache", "defaults", "storage", "store", "keychain", "idempotency", "primary", "sort", "dictionary",
+        "association", "associated", "websocket", "localized", "license",
+    ]
     private static let clientServices = [
         "facebookclient", "fabric", "crashlytics", "bugsnag", "appcenter", "hockey", "amplitude", "mixpanel", "flurry",
         "adjust", "appsflyer", "instabug", "braze", "appboy", "clevertap", "newrelic", "firebase", "googlemaps",
@@ -54,6 +59,20 @@ package enum SecretName {
         let letters = (context() + name.string).utf8.filter(\.isLetter).withView(\.string).asciiLowercased
         let isForClients = self == .key || letters.includes("appcenter")
         if isForClients, Self.clientServices.contains(where: letters.includes) { self = .clientKey }
+    }
+
+    /// For the name that compiled code gives a constant. A plain "key" says more there than it does in a file, where
+    /// most keys are names.
+    package init?(inCode name: ByteView) {
+        if let usual = SecretName(name) {
+            self = usual
+            return
+        }
+        let words = Self.words(in: name)
+        guard let last = words.last, last == "key" || last == "authorization",
+            !words.contains(where: { Self.publicWords.contains($0) || Self.lookUpWords.contains($0) })
+        else { return nil }
+        self = Self.clientServices.contains(where: words.joined().includes) ? .clientKey : .key
     }
 
     /// Splits camel case, snake case and digits apart, in lower case.

@@ -7,6 +7,15 @@ package struct ObjCClass {
         package let address: UInt64
     }
 
+    package struct Ivar {
+        package let name: ByteView
+        /// As `@encode` gives it. Empty for a Swift property.
+        package let type: ByteView
+        /// The address of the variable that holds its offset.
+        package let offsetSlot: UInt64
+        package let size: Int
+    }
+
     package let name: ByteView
     /// Of the class object; 0 for a category.
     package let address: UInt64
@@ -47,16 +56,18 @@ package struct ObjCMethodList: RandomAccessCollection {
 
 extension Image {
     package var objCClasses: [ObjCClass] {
-        pointerList("__objc_classlist").compactMap { address in
-            guard let data = target(at: field(4, of: address)) else { return nil }
-            let description = data & ~UInt64(pointerSize - 1)
-            let metaclass = target(at: address).flatMap { target(at: field(4, of: $0)) }
-            return ObjCClass(
-                name: cString(at: descriptionField(1, of: description)), address: address, isSwift: data & 3 != 0,
-                isCompiledWithARC: memory(at: description).peek(0) & 0x80 != 0,
-                instanceMethods: ObjCMethodList(at: descriptionField(2, of: description), in: self),
-                classMethods: ObjCMethodList(at: metaclass.flatMap { descriptionField(2, of: $0) }, in: self))
-        }
+        pointerList("__objc_classlist").compactMap(objCClass(at:))
+    }
+
+    package func objCClass(at address: UInt64) -> ObjCClass? {
+        guard let data = target(at: field(4, of: address)) else { return nil }
+        let description = data & ~UInt64(pointerSize - 1)
+        let metaclass = target(at: address).flatMap { target(at: field(4, of: $0)) }
+        return ObjCClass(
+            name: cString(at: descriptionField(1, of: description)), address: address, isSwift: data & 3 != 0,
+            isCompiledWithARC: memory(at: description).peek(0) & 0x80 != 0,
+            instanceMethods: ObjCMethodList(at: descriptionField(2, of: description), in: self),
+            classMethods: ObjCMethodList(at: metaclass.flatMap { descriptionField(2, of: $0) }, in: self))
     }
 
     /// Each under the name of the class that it extends.
@@ -67,6 +78,23 @@ extension Image {
                 isCompiledWithARC: false,
                 instanceMethods: ObjCMethodList(at: target(at: field(2, of: address)), in: self),
                 classMethods: ObjCMethodList(at: target(at: field(3, of: address)), in: self))
+        }
+    }
+
+    package func superclass(of objCClass: ObjCClass) -> Pointer? { pointer(at: field(1, of: objCClass.address)) }
+
+    package func ivars(of objCClass: ObjCClass) -> [ObjCClass.Ivar] {
+        guard header.is64Bit, let data = target(at: field(4, of: objCClass.address)),
+            let list = descriptionField(4, of: data & ~7), let count = memory(at: list).peek(UInt32.self, at: 4),
+            memory(at: list).holds(32 * Int(count), at: 8)
+        else { return [] }
+        return (0..<UInt64(count)).compactMap { index in
+            let entry = list &+ 8 &+ 32 &* index
+            return target(at: entry).map {
+                ObjCClass.Ivar(
+                    name: cString(at: target(at: entry &+ 8)), type: cString(at: target(at: entry &+ 16)),
+                    offsetSlot: $0, size: Int(memory(at: entry).peek(UInt32.self, at: 28) ?? 0))
+            }
         }
     }
 

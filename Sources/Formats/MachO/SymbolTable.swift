@@ -15,6 +15,9 @@ package struct SymbolTable: RandomAccessCollection {
         /// Counted from 1.
         @inlinable package var sectionNumber: Int { Int(UInt8(truncatingIfNeeded: entry >> 40)) }
 
+        /// For an import, counted from 1 among the libraries that the image loads.
+        @inlinable package var libraryOrdinal: Int { Int(entry >> 56) }
+
         /// A STABS entry, other than the marker that `strip` leaves behind.
         @inlinable package var isDebugEntry: Bool { type & 0xe0 != 0 && type != 0x3c }
         @inlinable package var isDefined: Bool { type & 0xee == 0x0e }

@@ -1,3 +1,4 @@
+import DataFlow
 import Report
 import Rules
 import Text
@@ -8,13 +9,17 @@ package struct Policy: Sendable {
     package private(set) var profile: Profile?
     package private(set) var gate = Gate()
     package private(set) var customRules: [CustomRule] = []
+    /// What the team's own libraries do with data.
+    package private(set) var models: [String] = []
     private var severities: [(rules: [String], severity: Severity)] = []
     private var acceptances: [Acceptance] = []
 
     package init() {}
 
     /// Whether it changes findings, as opposed to only judging them.
-    package var shapesReports: Bool { !customRules.isEmpty || !severities.isEmpty || !acceptances.isEmpty }
+    package var shapesReports: Bool {
+        !customRules.isEmpty || !models.isEmpty || !severities.isEmpty || !acceptances.isEmpty
+    }
 
     /// Throws a `PolicyError`.
     package init(yaml text: String) throws {
@@ -24,13 +29,19 @@ package struct Policy: Sendable {
         }
         // Each entry that the HTML report offers comes with its own `accept:` line.
         let fields = try root.fields(
-            of: "a policy", known: ["version", "profile", "gate", "severity", "accept", "rules"], repeatable: ["accept"]
+            of: "a policy", known: ["version", "profile", "gate", "severity", "accept", "rules", "models"],
+            repeatable: ["accept"]
         )
         if let version = fields["version"], try version.text(for: "version") != "1" {
             throw version.error("this ipascan reads only version 1 of the policy; a later one needs a newer ipascan")
         }
         profile = try fields["profile"]?.choice(for: "profile")
         gate = try fields["gate"].map(Gate.init) ?? gate
+        for node in fields["models"]?.items ?? [] {
+            let line = try node.text(for: "a model")
+            do { try ModelTable.check(line) } catch { throw node.error(error.description) }
+            models.append(line)
+        }
         var customIDs: Set<String> = []
         for node in fields["rules"]?.items ?? [] {
             let rule = try CustomRule(node)

@@ -18,6 +18,7 @@ package struct Auditor: Sendable {
     package var showsSecrets = false
     package var threadCount = Environment.coreCount
     package var customRules: [CustomRule] = []
+    package var models: [String] = []
     package var advisories: Advisories?
 
     package init() {}
@@ -25,7 +26,8 @@ package struct Auditor: Sendable {
     package func audit(_ path: String) throws -> Report { try audit(AppTree(opening: path, limits: limits)) }
 
     package func audit(_ tree: AppTree) throws -> Report {
-        let watchlist = Watchlist(merging: [Catalogue.watchlist(for: profile)] + customRules.map(\.watchlist))
+        let watchlist = Watchlist(
+            merging: [Catalogue.watchlist(for: profile), Watchlist(models: models)] + customRules.map(\.watchlist))
         let deadline = Deadline(limits: limits)
         let app = try Inspection(limits: limits, watchlist: watchlist, threadCount: threadCount).run(
             on: tree, until: deadline)
@@ -35,6 +37,7 @@ package struct Auditor: Sendable {
     private func report(on app: AppFacts, in tree: AppTree, until deadline: Deadline) throws -> Report {
         var report = Report(describing: app, asOf: asOf, profile: profile)
         report.showsSecrets = showsSecrets
+        report.surface = app.surface
         report.icon = AppIcon.encoded(of: app, in: tree)
         let context = AuditContext(profile: profile, asOf: asOf, advisories: advisories)
         let results = Threads.map(Catalogue.rules + customRules, threadCount: threadCount) { rule in

@@ -28,6 +28,7 @@ extension Auditor {
         limits = options.limits
         showsSecrets = options.showsSecrets
         customRules = policy.customRules
+        models = policy.models
         advisories = try options.advisoriesPath.map { path in
             try configuring("--advisories: \(path)") { try Advisories(loading: path) }
         }

@@ -2,10 +2,12 @@ import Bytes
 import CommandSupport
 import Container
 import Cryptography
+import DataFlow
 import Documents
 import Inspection
 import MachO
 import Renderers
+import Rules
 import Scanning
 import Signing
 import Text
@@ -14,7 +16,7 @@ struct ShowCommand: Command {
     private enum Subject: String, CaseIterable {
         case files, plist, entitlements, profile, signature
         case loadCommands = "load-commands"
-        case symbols, strings, classes, flows
+        case symbols, strings, classes, flows, ir
     }
 
     static let usage = Usage(
@@ -22,7 +24,8 @@ struct ShowCommand: Command {
         details:
             "WHAT is one of \(Subject.allCases.map(\.rawValue).joined(separator: ", ")). PATH is a file or a bundle in the app; "
             + "without it, the app's own Info.plist, profile or executable is shown. Secrets are not masked, "
-            + "except in flows, which lists where the app's data goes and also takes a JSON report.",
+            + "except in flows, which lists where the app's data goes and also takes a JSON report. "
+            + "For ir, the data-flow graph of one function, PATH is an address, or a binary's path, a colon and an address.",
         options: [.limit],
         examples: ["ipascan show entitlements Shop.ipa", "ipascan show classes Shop.ipa Frameworks/Kit.framework"],
         subjects: Subject.allCases.map(\.rawValue))
@@ -30,6 +33,7 @@ struct ShowCommand: Command {
     private let subject: Subject
     private let input: String
     private let path: String
+    private var address: UInt64 = 0
     private let limits: Limits
     private let flows: ShowFlows?
 
@@ -39,7 +43,16 @@ struct ShowCommand: Command {
         }
         self.subject = subject
         input = arguments.operands[1]
-        path = arguments.operands.dropFirst(2).first.map { $0.resolvedPath ?? $0 } ?? ""
+        var place = arguments.operands.dropFirst(2).first ?? ""
+        if subject == .ir {
+            let parts = place.pieces(separatedBy: ":")
+            guard let address = parts.last?.removing(prefix: "0x").flatMap({ UInt64($0, radix: 16) }) else {
+                throw UsageError("show ir needs the address of an instruction, such as 0x100004a20")
+            }
+            self.address = address
+            place = parts.dropLast().joined(separator: ":")
+        }
+        path = place.resolvedPath ?? place
         limits = try arguments.limits()
         flows = subject == .flows ? try ShowFlows(arguments) : nil
     }
@@ -83,6 +96,16 @@ struct ShowCommand: Command {
         case .strings: return try eachSlice(in: tree) { $0.stringListing }
         case .classes: return try eachSlice(in: tree) { try $0.classListing() }
         case .flows: return []
+        case .ir:
+            return try read(executable(in: tree)) { bytes in
+                let watch = WatchTables(Catalogue.watchlist(for: .hardened)).code
+                let image = try MachOFile.slices(of: bytes).first(where: \.header.isARM64)
+                guard let lines = image.flatMap({ CodeAnalysis.listing(of: address, in: $0, watch: watch) }) else {
+                    throw ReadError(
+                        .unsupported, "there is no arm64 function at \(address.hexAddress) that can be read")
+                }
+                return lines
+            }
         }
     }
 
@@ -115,7 +138,7 @@ struct ShowCommand: Command {
         }
         guard let name else { throw ReadError(.malformed, "Info.plist names no executable") }
         let dylib =
-            [.symbols, .strings, .classes].contains(subject)
+            [.symbols, .strings, .classes, .ir].contains(subject)
             ? tree.file(at: path.appending(path: name + ".debug.dylib")) : nil
         return try dylib ?? file(named: name, in: tree)
     }

@@ -9,7 +9,7 @@ INLINE ipascan_instruction_kinds classify(const void *code) {
 #define MATCH(mask, value) ((words & mask) == value)
     return (ipascan_instruction_kinds){
         BITS(MATCH(0x7c000000u, 0x14000000u)),
-        BITS(MATCH(0x9f000000u, 0x90000000u)),
+        BITS(MATCH(0x1f000000u, 0x10000000u)),
         BITS(MATCH(0xff000000u, 0x58000000u) | MATCH(0xffe0001fu, 0xd4000001u) | MATCH(0x9ffe0000u, 0x92fc0000u) |
              MATCH(0xfffe0000u, 0x92e20000u)),
     };

@@ -26,7 +26,7 @@ import Text
             ("SecTrustEvaluateWithError(trust, NULL);", Check.Status.fail),
             ("if (done && trust)", .fail),
             ("if (_allowsInvalid)", .notAssessed),
-            ("if (_allowsInvalid || SecTrustEvaluateWithError(trust, NULL))", .pass),
+            ("if (_allowsInvalid || SecTrustEvaluateWithError(trust, NULL))", .notAssessed),
             ("if (!SecTrustEvaluateWithError(trust, NULL)) return done(2, nil);", .pass),
         ], ["-O0", "-Os"])
     func trustIsJudgedByWhatGuardsIt(guarded: (code: String, status: Check.Status), level: String) throws {

@@ -81,13 +81,13 @@ import Text
         #expect(try result.status == 3 && result.printedReport.limitations.map(\.path) == ["key.pem"])
     }
 
-    @Test func codeOutsideTheTextSectionIsNotPassed() throws {
+    @Test func codeOutsideTheTextSectionIsRead() throws {
         let source = """
             __attribute__((section("__TEXT,__secure,regular,pure_instructions")))
             void hide(char *x) { CCCrypt(0, 0, 1, "q8Zr2LmX7vTn4Kd9", 16, 0, x, 1, x, 1, 0); }
             """
         let report = try ExampleApp([.declarations(source)]).audit()
-        #expect([.fail, .notAssessed].contains(report.status(of: "crypto.hardcoded-key")))
+        #expect(report.status(of: "crypto.hardcoded-key") == .fail)
     }
 
     @Test(arguments: ["Payload/OnDemandResources", "OnDemandResources"])

@@ -1,5 +1,5 @@
 import Bytes
-import CallSites
+import DataFlow
 import Facts
 import Report
 
@@ -99,7 +99,7 @@ extension BinaryFacts {
 extension CodeFacts {
     /// Whether a function's address is taken somewhere, and no call of it was found there.
     fileprivate func passesOn(_ api: API) -> Bool {
-        guard api.kind == .function, !api.isPassive, let takers = references[api] else { return false }
+        guard api.isFunction, !api.isPassive, let takers = references[api] else { return false }
         let callers = Set((calls[api] ?? []).flatMap { [$0.place] + $0.callers }.map(\.function.address))
         return takers.contains { !callers.contains($0.function.address) }
     }

@@ -1,5 +1,5 @@
 import Bytes
-import CallSites
+import DataFlow
 import Facts
 import Report
 
@@ -24,7 +24,7 @@ struct Site {
         let trace =
             call.callers.map { binary.evidence(at: $0, api: nil, detail: "called from here") }
             + sources.prefix(3).map { source in
-                var step = Evidence(path: binary.path, arch: evidence.arch, api: source.name.calleeTitle)
+                var step = Evidence(path: binary.path, arch: evidence.arch, api: source.title)
                 (step.address, step.detail) = (source.address.hexAddress, "goes into " + (followed ?? ""))
                 return step
             }

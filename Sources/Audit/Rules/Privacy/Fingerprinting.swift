@@ -1,5 +1,5 @@
 import Bytes
-import CallSites
+import DataFlow
 import Documents
 import Facts
 import Report

@@ -1,4 +1,4 @@
-import CallSites
+import DataFlow
 import Documents
 
 /// A group of APIs whose use a privacy manifest must give a reason for.

@@ -1,5 +1,5 @@
-import CallSites
 import Components
+import DataFlow
 import Documents
 import Facts
 import MachO

@@ -14,6 +14,11 @@ extension AppFacts {
                 identity: secret.isGuessable ? place : secret.value)
             var rated = rate(secret, fault.rated(nil, secret.isConfirmed ? .certain : .likely))
             rated.mayShareIdentity = true
+            guard let scope = sighting.scope, let binary = binaries.first(where: { $0.path == file.path }) else {
+                return rated
+            }
+            // An SDK's own constants are not the app's secrets.
+            guard origin(ofScope: scope, in: binary) == binary.origin else { return nil }
             return rated
         }
     }

@@ -1,4 +1,4 @@
-import CallSites
+import DataFlow
 import Facts
 
 struct NoPasscodeCheck: Rule {

@@ -1,4 +1,4 @@
-import CallSites
+import DataFlow
 
 /// CommonCrypto, Security and CryptoKit, as the cryptography rules read them.
 enum CryptoAPIs {
@@ -10,54 +10,46 @@ enum CryptoAPIs {
             .function(
                 $0, operation, .integer("algorithm", 1, names: algorithms),
                 .flags("options", 2, names: [1: "PKCS7", 2: "ECB"]),
-                Parameter("key", 3, .bytes(lengthRegister: 4)), .integer("keyLength", 4, bits: 64),
-                Parameter("iv", 5, .bytes(lengthRegister: nil, length: 8))
-            ).followingCallers
+                Parameter("key", 3, .bytes(lengthArgument: 4)), .integer("keyLength", 4, bits: 64),
+                Parameter("iv", 5, .bytes(lengthArgument: nil, length: 8))
+            )
         } + [cipherWithMode]
 
     static let cipherWithMode = API.function(
         "CCCryptorCreateWithMode", operation,
         .integer("mode", 1, names: [1: "ECB", 2: "CBC", 3: "CFB", 4: "CTR", 7: "OFB", 9: "RC4", 10: "CFB8"]),
         .integer("algorithm", 2, names: algorithms), .integer("padding", 3, names: [0: "none", 1: "PKCS7"]),
-        Parameter("iv", 4, .bytes(lengthRegister: nil, length: 8)),
-        Parameter("key", 5, .bytes(lengthRegister: 6)), .integer("keyLength", 6, bits: 64)
-    ).followingCallers
+        Parameter("iv", 4, .bytes(lengthArgument: nil, length: 8)),
+        Parameter("key", 5, .bytes(lengthArgument: 6)), .integer("keyLength", 6, bits: 64)
+    )
 
     static let derivation = API.function(
-        "CCKeyDerivationPBKDF", Parameter("password", 1, .bytes(lengthRegister: 2)),
-        Parameter("salt", 3, .bytes(lengthRegister: 4)),
+        "CCKeyDerivationPBKDF", Parameter("password", 1, .bytes(lengthArgument: 2)),
+        Parameter("salt", 3, .bytes(lengthArgument: 4)),
         .integer("prf", 5, names: [1: "SHA-1", 2: "SHA-224", 3: "SHA-256", 4: "SHA-384", 5: "SHA-512"]),
         .integer("rounds", 6)
-    ).followingCallers
+    )
 
     private static let digests = [0: "SHA-1", 1: "MD5", 2: "SHA-256", 3: "SHA-384", 4: "SHA-512", 5: "SHA-224"]
     static let authenticators: [API] = [
         API.function(
-            "CCHmac", .integer("algorithm", 0, names: digests), Parameter("key", 1, .bytes(lengthRegister: 2))),
+            "CCHmac", .integer("algorithm", 0, names: digests), Parameter("key", 1, .bytes(lengthArgument: 2))),
         .function(
-            "CCHmacInit", .integer("algorithm", 1, names: digests), Parameter("key", 2, .bytes(lengthRegister: 3))),
-    ].map(\.followingCallers)
+            "CCHmacInit", .integer("algorithm", 1, names: digests), Parameter("key", 2, .bytes(lengthArgument: 3))),
+    ]
 
     static let keyImport = API.function("SecKeyCreateWithData", Parameter("key", 0), Parameter("attributes", 1))
-        .followingCallers
 
     static let keyInitialisers: [API] =
-        [
-            .function("$s9CryptoKit12SymmetricKeyV4data*", as: "SymmetricKey(data:)", Parameter("key", 0, .indirect))
-                .followingCallers
-        ]
-        + ["4P256", "4P384", "4P521", "10Curve25519"].flatMap { curve in
-            let name = curve.drop(while: \.isNumber)
-            // The mangled name of a key-agreement key refers back to the word "Key".
-            return [("O7SigningO10PrivateKeyV", "Signing"), ("O12KeyAgreementO07Private*", "KeyAgreement")].flatMap {
-                type, use in
-                let stem = "$s9CryptoKit" + curve + (type.hasSuffix("*") ? type : type + "*")
-                let title = "\(name).\(use).PrivateKey.init"
+        [.swift("CryptoKit.SymmetricKey.init(data:)", as: "SymmetricKey(data:)", Parameter("key", 0))]
+        + ["P256", "P384", "P521", "Curve25519"].flatMap { curve in
+            ["Signing", "KeyAgreement"].flatMap { use -> [API] in
+                let title = "\(curve).\(use).PrivateKey.init"
+                let pem = "(pemRepresentation:)"
                 return [
-                    API.function(stem + "RzlufC", as: title, Parameter("key", 0, .indirect)),
-                    API.function(
-                        stem + "SS_tKcfC", as: title + "(pemRepresentation:)", Parameter("key", 0, .swiftPair)),
-                ].map(\.followingCallers)
+                    .swift("CryptoKit.\(title)(*Representation:)", as: title, Parameter("key", 0)),
+                    .swift("CryptoKit." + title + pem, as: title + pem, Parameter("key", 0)),
+                ]
             }
         }
 

@@ -1,5 +1,5 @@
 import Bytes
-import CallSites
+import DataFlow
 import Facts
 
 struct HardcodedKey: Rule {
@@ -23,15 +23,24 @@ struct HardcodedKey: Rule {
     var watchlist: Watchlist { Watchlist(apis: Self.apis) }
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
-        app.eachCall(to: Self.apis) { site in
+        // Optimised code takes a `Data` apart, and then only the flow shows that it was made of a literal.
+        let literals = app.flows(from: [.constant], to: [.cryptoKey]).filter { $0.flow.isUnchanged && $0.isOwn }
+        return app.eachCall(to: Self.apis) { site in
             let parameter = Self.keyParameter(of: site)
             let classes = site["attributes"].values(forKey: "kSecAttrKeyClass").compactMap(\.symbol)
             if classes == ["kSecAttrKeyClassPublic"] { return .pass }
-            guard let key = site[parameter].constantData, !key.isEmpty else { return site.passingIfFresh(parameter) }
+            let isConstant = site[parameter].alternatives.allSatisfy { $0.constantData?.isEmpty == false }
+            let hasLiteral = literals.contains {
+                $0.flow.place.address == site.call.address && $0.binary.path == site.binary.path
+            }
+            guard isConstant || hasLiteral else { return site.passingIfFresh(parameter) }
             guard site.call.api != CryptoAPIs.keyImport || classes == ["kSecAttrKeyClassPrivate"] else {
                 return site.unknown("the kind of key")
             }
-            return .failing([site.fault("the \(parameter) is a constant", following: parameter)])
+            return .failing([
+                site.fault("the \(parameter) is a constant", following: parameter).rated(
+                    nil, isConstant ? nil : .likely)
+            ])
         } + app.scriptedCode
     }
 

@@ -1,14 +1,14 @@
-import CallSites
+import DataFlow
 import Facts
 import Report
 
 struct ShortKey: Rule {
     private static let pairs =
         ["SecKeyCreateRandomKey", "SecKeyGeneratePair"].map {
-            API.function($0, Parameter("attributes", 0)).followingCallers
+            API.function($0, Parameter("attributes", 0))
         } + [CryptoAPIs.keyImport]
-    private static let size = API.function(
-        "$s9CryptoKit16SymmetricKeySizeV8bitCountACSi_tcfC", as: "SymmetricKeySize(bitCount:)",
+    private static let size = API.swift(
+        "CryptoKit.SymmetricKeySize.init(bitCount:)", as: "SymmetricKeySize(bitCount:)",
         .integer("bitCount", 0, bits: 64))
 
     let description = RuleDescription(

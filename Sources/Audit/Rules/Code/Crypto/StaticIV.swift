@@ -1,12 +1,11 @@
-import CallSites
+import DataFlow
 import Facts
 import Report
 
 struct StaticIV: Rule {
     private static let nonces: [API] = [
-        .function("$s9CryptoKit3AESO3GCMO5NonceV4data*", as: "AES.GCM.Nonce(data:)", Parameter("data", 0, .indirect)),
-        .function(
-            "$s9CryptoKit03ChaC4PolyO5NonceV4data*", as: "ChaChaPoly.Nonce(data:)", Parameter("data", 0, .indirect)),
+        .swift("CryptoKit.AES.GCM.Nonce.init(data:)", as: "AES.GCM.Nonce(data:)", Parameter("data", 0)),
+        .swift("CryptoKit.ChaChaPoly.Nonce.init(data:)", as: "ChaChaPoly.Nonce(data:)", Parameter("data", 0)),
     ]
 
     let description = RuleDescription(

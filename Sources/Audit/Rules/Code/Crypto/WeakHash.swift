@@ -1,12 +1,12 @@
-import CallSites
+import DataFlow
 import Facts
 import Report
 
 struct WeakHash: Rule {
-    private static let apis: [API] =
+    static let apis: [API] =
         ["MD2", "MD4", "MD5", "SHA1"].flatMap { [.passive("CC_" + $0), .passive("CC_\($0)_Init")] } + [
-            .function("$s9CryptoKit8InsecureO3MD5VMa", as: "Insecure.MD5").passive,
-            .function("$s9CryptoKit8InsecureO4SHA1VMa", as: "Insecure.SHA1").passive,
+            .swift("CryptoKit.Insecure.MD5.self", as: "Insecure.MD5").passive,
+            .swift("CryptoKit.Insecure.SHA1.self", as: "Insecure.SHA1").passive,
         ]
 
     let description = RuleDescription(

@@ -1,4 +1,4 @@
-import CallSites
+import DataFlow
 import Facts
 
 struct DebuggerDetection: Rule {
@@ -6,7 +6,7 @@ struct DebuggerDetection: Rule {
         .function("ptrace", .integer("request", 0, names: [31: "PT_DENY_ATTACH"])),
         .function("dlsym", Parameter("name", 1, .cString)).onlyBeside(["ptrace"]),
         .systemCall, .function("syscall", .integer("number", 0)),
-        .function("sysctl", Parameter("name", 0, .bytes(lengthRegister: nil, length: 12))).trackingUses,
+        .function("sysctl", Parameter("name", 0, .bytes(lengthArgument: nil, length: 12))).trackingUses,
         .function("getppid").trackingUses,
     ]
 

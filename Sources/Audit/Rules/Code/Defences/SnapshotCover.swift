@@ -1,4 +1,4 @@
-import CallSites
+import DataFlow
 import Facts
 
 struct SnapshotCover: Rule {
@@ -9,7 +9,7 @@ struct SnapshotCover: Rule {
     private static let covers = [
         "addSubview:", "setHidden:", "makeKeyAndVisible", "presentViewController:animated:completion:",
     ].map { API.method($0).passive }
-    private static let redaction = API.function("$s7SwiftUI4ViewPAAE16privacySensitive*", as: "privacySensitive")
+    private static let redaction = API.swift("SwiftUI.View.privacySensitive(_:)", as: "privacySensitive")
         .passive
 
     let description = RuleDescription(

@@ -1,26 +1,25 @@
 import Bytes
-import CallSites
+import DataFlow
 import Facts
 import Report
 
 struct StorageIntegrity: Rule {
     private static let reads: [API] =
         ([
-            .function(
-                "$s10Foundation4DataV10contentsOf7options*", as: "Data(contentsOf:)", Parameter("path", 0, .indirect))
+            .swift("Foundation.Data.init(contentsOf:options:)", as: "Data(contentsOf:)", Parameter("path", 0))
         ]
         + [
             "dataWithContentsOfURL:", "dataWithContentsOfFile:", "dataWithContentsOfURL:options:error:",
             "dataWithContentsOfFile:options:error:", "contentsAtPath:",
-        ].map { API.method($0, Parameter("path", 2)) }).map(\.trackingUses)
+        ].map { API.method($0, Parameter("path", 0)) }).map(\.trackingUses)
     private static let checks: [API] =
         ["CCHmac", "CCHmacFinal", "SecKeyVerifySignature"].map(API.passive)
         + [
-            ("$s9CryptoKit4HMACV25isValid*", "HMAC.isValidAuthenticationCode"),
-            ("$s9CryptoKit4HMACV18authenticationCode*", "HMAC.authenticationCode"),
-            ("$s9CryptoKit3AESO3GCMO4open*", "AES.GCM.open"), ("$s9CryptoKit03ChaC4PolyO4open*", "ChaChaPoly.open"),
-            ("$s9CryptoKit4P256O7SigningO9PublicKeyV16isValidSignature*", "P256.isValidSignature"),
-        ].map { API.function($0, as: $1).passive }
+            ("CryptoKit.HMAC.isValid*", "HMAC.isValidAuthenticationCode"),
+            ("CryptoKit.HMAC.authenticationCode(*", "HMAC.authenticationCode"),
+            ("CryptoKit.AES.GCM.open(*", "AES.GCM.open"), ("CryptoKit.ChaChaPoly.open(*", "ChaChaPoly.open"),
+            ("CryptoKit.P256.Signing.PublicKey.isValidSignature(*", "P256.isValidSignature"),
+        ].map { API.swift($0, as: $1).passive }
 
     let description = RuleDescription(
         id: "resilience.no-storage-integrity", title: "Stored data is trusted without an integrity check",

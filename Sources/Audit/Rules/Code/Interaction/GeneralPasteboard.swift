@@ -1,5 +1,5 @@
 import Bytes
-import CallSites
+import DataFlow
 import Facts
 import Report
 import Text
@@ -8,14 +8,14 @@ struct GeneralPasteboard: Rule {
     private static let limits = "localOnly:expirationDate:"
     private static let general = API.method("generalPasteboard")
     private static let writes: [API] =
-        ([.method("setItems:options:", Parameter("value", 2), Parameter("options", 3))]
+        ([.method("setItems:options:", Parameter("value", 0), Parameter("options", 1))]
         + ["setItemProviders:", "setObjects:"].map {
-            API.method($0 + limits, Parameter("value", 2), .boolean("localOnly", 3), Parameter("expirationDate", 4))
+            API.method($0 + limits, Parameter("value", 0), .boolean("localOnly", 1), Parameter("expirationDate", 2))
         }
         + [
             "setString:", "setStrings:", "setURL:", "setImage:", "setItems:", "addItems:", "setData:forPasteboardType:",
             "setValue:forPasteboardType:",
-        ].map { API.method($0, Parameter("value", 2)) }).map(\.passive)
+        ].map { API.method($0, Parameter("value", 0)) }).map(\.passive)
 
     let description = RuleDescription(
         id: "pasteboard.general", title: "Data is put on the shared pasteboard with no limits", severity: .low,
@@ -35,7 +35,7 @@ struct GeneralPasteboard: Rule {
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
         func isWrite(_ site: Site) -> Bool {
-            Self.writes.contains(site.call.api) && site.call.receiver.source(naming: [Self.general.name]) != nil
+            Self.writes.contains(site.call.api) && site.call.receiver.sources.first?.name == Self.general.name
         }
         func clears(_ site: Site) -> Bool {
             let value = site["value"]
@@ -43,7 +43,7 @@ struct GeneralPasteboard: Rule {
                 || value.symbols.contains { $0.includes("NSArray0") || $0.includes("EmptyArray") }
         }
         let isEverCleared = app.sites(of: Self.writes).contains { isWrite($0) && clears($0) }
-        return app.eachCall(
+        let writes = app.eachCall(
             to: [Self.general] + Self.writes
         ) {
             $0.api == Self.general && $0.isOwn ? $0.fault().violating(276) : nil
@@ -66,5 +66,11 @@ struct GeneralPasteboard: Rule {
                 [276] + (expires || isEverCleared ? [] : [278]) + (expires ? [] : [279]) + (isLocal ? [] : [280])
             return .failing([fault])
         }
+        let open = Set(writes.faults.map(\.evidence.address))
+        let leaks = app.eachFlow(from: Set.secret.union(Set.personal), to: [.pasteboard]) { site in
+            guard open.contains(site.flow.place.address.hexAddress) else { return nil }
+            return site.fault("is put on the shared pasteboard with no limits", site.carriesSecret ? .medium : .low)
+        }
+        return writes.tracing(.failing(leaks.faults))
     }
 }

@@ -1,4 +1,4 @@
-import CallSites
+import DataFlow
 
 /// The ways in which a link reaches an app.
 enum LinkAPIs {
@@ -12,10 +12,10 @@ enum LinkAPIs {
     ]
     static let handlers = schemeHandlers + universalHandlers
 
-    static let onOpenURL = API.function("$s7SwiftUI4ViewPAAE9onOpenURL7performQry10Foundation0F0Vc_tF", as: "onOpenURL")
+    static let onOpenURL = API.swift("SwiftUI.View.onOpenURL(perform:)", as: "onOpenURL")
         .passive
-    static let onContinue = API.function(
-        "$s7SwiftUI4ViewPAAE22onContinueUserActivity_7performQrSS_ySo06NSUserG0CctF", as: "onContinueUserActivity"
+    static let onContinue = API.swift(
+        "SwiftUI.View.onContinueUserActivity(_:perform:)", as: "onContinueUserActivity"
     ).passive
     static let sender: [API] = [
         .method("sourceApplication").passive, .symbol("UIApplicationOpenURLOptionsSourceApplicationKey"),

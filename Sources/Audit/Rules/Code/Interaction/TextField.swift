@@ -1,12 +1,12 @@
-import CallSites
+import DataFlow
 import Facts
 
-/// A labelled text field, with what one function sets on it.
+/// A labelled text field, with what the code sets on it.
 struct TextField {
-    static let placeholder = API.method("setPlaceholder:", Parameter("label", 2))
-    static let secureEntry = API.method("setSecureTextEntry:", .boolean("value", 2)).passive
+    static let placeholder = API.method("setPlaceholder:", Parameter("label", 0))
+    static let secureEntry = API.method("setSecureTextEntry:", .boolean("value", 0)).passive
     static let learning = ["setAutocorrectionType:", "setSpellCheckingType:"].map {
-        API.method($0, .integer("value", 2, names: [0: "default", 1: "no", 2: "yes"])).passive
+        API.method($0, .integer("value", 0, names: [0: "default", 1: "no", 2: "yes"])).passive
     }
     static let apis = [placeholder, secureEntry] + learning
 
@@ -28,7 +28,7 @@ struct TextField {
         return app.eachCall(to: [placeholder]) { site in
             let label = site["label"].texts.first ?? site["label"].literals.first
             guard let label, let identity = site.call.receiver.identity else { return site.unknown("the field") }
-            let own = settings.filter { site.sharesFunction(with: $0) && $0.call.receiver.identity == identity }
+            let own = settings.filter { $0.binary.path == site.binary.path && $0.call.receiver.identity == identity }
             return judge(TextField(label: label, site: site, settings: own))
         } + app.nibsWithFields
     }
@@ -39,7 +39,8 @@ extension AppFacts {
 
     fileprivate var nibsWithFields: Outcome {
         let nib = notableFiles.first { $0.phrases[Self.fieldInNib] != nil }
-        return .gap(nib.map { _ in "the text fields of storyboards and nibs are not read" }, at: nib?.path ?? "")
+        return .gap(
+            nib.map { _ in "the labels of text fields in storyboards and nibs are not read" }, at: nib?.path ?? "")
             + scriptedCode
     }
 }

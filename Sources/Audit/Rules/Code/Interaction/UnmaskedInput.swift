@@ -1,12 +1,10 @@
-import CallSites
+import DataFlow
 import Facts
 import Report
 
 struct UnmaskedInput: Rule {
-    private static let plain = API.function(
-        "$s7SwiftUI9TextFieldV*fC", as: "TextField", Parameter("label", 0, .swiftPair))
-    private static let secure = API.function(
-        "$s7SwiftUI11SecureFieldV*fC", as: "SecureField", Parameter("label", 0, .swiftPair))
+    private static let plain = API.swift("SwiftUI.TextField.init(_:*", as: "TextField", Parameter("label", 0))
+    private static let secure = API.swift("SwiftUI.SecureField.init(_:*", as: "SecureField", Parameter("label", 0))
 
     let description = RuleDescription(
         id: "input.unmasked", title: "A secret is shown as it is typed", severity: .low,

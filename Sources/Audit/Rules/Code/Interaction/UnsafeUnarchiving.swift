@@ -1,4 +1,4 @@
-import CallSites
+import DataFlow
 import Facts
 import Report
 
@@ -7,14 +7,14 @@ struct UnsafeUnarchiving: Rule {
         [
             "unarchiveObjectWithData:", "unarchiveObjectWithFile:", "unarchiveTopLevelObjectWithData:error:",
             "initForReadingWithData:",
-        ].map { .method($0, Parameter("data", 2)) }
+        ].map { .method($0, Parameter("data", 0)) }
         + [
-            .function(
-                "$sSo17NSKeyedUnarchiverC10FoundationE31unarchiveTopLevelObjectWithData*",
-                as: "NSKeyedUnarchiver.unarchiveTopLevelObjectWithData", Parameter("data", 0, .swiftPair))
+            .swift(
+                "__C.NSKeyedUnarchiver.unarchiveTopLevelObjectWithData(_:)",
+                as: "NSKeyedUnarchiver.unarchiveTopLevelObjectWithData", Parameter("data", 0))
         ]
-    private static let setter = API.method("setRequiresSecureCoding:", .boolean("value", 2))
-    private static let decode = API.method("decodeObjectForKey:").passive
+    private static let setter = API.method("setRequiresSecureCoding:", .boolean("value", 0))
+    private static let decode = API.method("decodeObjectForKey:", Parameter("key", 0)).passive
 
     let description = RuleDescription(
         id: "code.unsafe-unarchiving", title: "An archive is decoded without secure coding", severity: .low,
@@ -44,7 +44,10 @@ struct UnsafeUnarchiving: Rule {
             return .failing([fault.rated(isFromOutside ? .medium : nil).ratedInSDK(.low)])
         }
         let decodes = app.sites(of: [Self.decode])
-        return legacy
+        let foreign = app.eachFlow(from: .outside, to: [.unarchive]) {
+            $0.fault("is decoded into objects of any class", .high)
+        }
+        return legacy.tracing(.failing(foreign.faults))
             + app.eachCall(to: [Self.setter]) { site in
                 guard site.call.receiver.className != "NSKeyedArchiver" else { return .pass }
                 let outcome = site.judging("value") {

@@ -1,17 +1,17 @@
-import CallSites
+import DataFlow
 import Facts
 import Report
 import Text
 
 struct UnvalidatedLink: Rule {
     private static let parts: [API] = [
-        API.function("$s10Foundation12URLQueryItemV5valueSSSgvg", as: "URLQueryItem.value"),
-        .function("$s10Foundation3URLV5querySSSgvg", as: "URL.query"),
-        .function("$s10Foundation3URLV8fragmentSSSgvg", as: "URL.fragment"), .method("query"), .method("fragment"),
+        API.swift("Foundation.URLQueryItem.value", as: "URLQueryItem.value"),
+        .swift("Foundation.URL.query", as: "URL.query"),
+        .swift("Foundation.URL.fragment", as: "URL.fragment"), .method("query"), .method("fragment"),
     ].map(\.trackingUses)
     /// Parts of the names of conversions and comparisons.
     private static let checks = [
-        "isEqual", "stringCompare", "$sSS2ee", "hasPrefix", "hasSuffix", "ontains", "ntegerValue", "intValue",
+        "isEqual", "stringCompare", "String.==", "hasPrefix", "hasSuffix", "ontains", "ntegerValue", "intValue",
         "doubleValue", "FixedWidthInteger", "strto", "UUID", "Match", "evaluateWithObject", "rawValue",
     ]
 
@@ -71,9 +71,14 @@ struct UnvalidatedLink: Rule {
             fault.evidence.detail = "nothing asks which app sent the link"
             return fault.rated(nil, .review).violating(371)
         }
+        let effects = app.eachFlow(from: [.link], to: [.defaults, .keychain, .database, .file, .request]) { site in
+            guard site.flow.isDirect else { return nil }
+            let effect = site.sink == .request ? "is sent in a request" : "changes what the app stores"
+            return site.fault(effect + ", and the user is not asked", .medium).violating()
+        }
         return .failing(faults) + .defended(by: senders.map { $0.evidence() })
             + app.eachCall(to: Self.parts, judge: judge)
-            + app.scriptedCode
+            + .failing(effects.faults) + app.scriptedCode
     }
 
     private func judge(_ site: Site) -> Outcome {
@@ -82,7 +87,7 @@ struct UnvalidatedLink: Rule {
             (function.isReached(from: LinkAPIs.schemeHandlers) ? [370] : [])
             + (function.isReached(from: LinkAPIs.universalHandlers) ? [395] : [])
         // SwiftUI's handlers are closures, whose calls cannot be followed.
-        if tests.isEmpty, site.isOwn, site.call.api.kind == .function {
+        if tests.isEmpty, site.isOwn, site.call.api.kind == .swift {
             tests =
                 (site.binary.names(anyOf: [LinkAPIs.onOpenURL]) ? [370] : [])
                 + (site.binary.names(anyOf: [LinkAPIs.onContinue]) ? [395] : [])

@@ -1,4 +1,4 @@
-import CallSites
+import DataFlow
 import Facts
 
 struct OldTLSVersion: Rule {
@@ -14,10 +14,10 @@ struct OldTLSVersion: Rule {
             [
                 (
                     .method(
-                        "setTLS\(long)SupportedProtocolVersion:", .integer("version", 2, bits: 16, names: versions)),
+                        "setTLS\(long)SupportedProtocolVersion:", .integer("version", 0, bits: 16, names: versions)),
                     versions, 343
                 ),
-                (.method("setTLS\(long)SupportedProtocol:", .integer("version", 2, names: protocols)), protocols, 343),
+                (.method("setTLS\(long)SupportedProtocol:", .integer("version", 0, names: protocols)), protocols, 343),
                 (
                     .function(
                         "sec_protocol_options_set_\(short)_tls_protocol_version",

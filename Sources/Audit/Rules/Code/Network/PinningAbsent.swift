@@ -1,5 +1,5 @@
 import Bytes
-import CallSites
+import DataFlow
 import Facts
 import Report
 import Text
@@ -11,8 +11,8 @@ struct PinningAbsent: Rule {
             "SecTrustCopyKey", "SecTrustCopyPublicKey",
         ].map(API.passive)
         + [
-            .function("$s9Alamofire32PinnedCertificatesTrustEvaluator*", as: "PinnedCertificatesTrustEvaluator")
-                .passive, .function("$s9Alamofire24PublicKeysTrustEvaluator*", as: "PublicKeysTrustEvaluator").passive,
+            .swift("Alamofire.PinnedCertificatesTrustEvaluator.*", as: "PinnedCertificatesTrustEvaluator")
+                .passive, .swift("Alamofire.PublicKeysTrustEvaluator.*", as: "PublicKeysTrustEvaluator").passive,
         ]
     private static let libraries = ["TSKPublicKeyHashes"]
 
@@ -47,7 +47,7 @@ struct PinningAbsent: Rule {
             let examinations = app.mentions(of: Self.pinning).filter(\.isOwn)
             // In a nameless function, it may be a linked SDK's code that the app never turns on.
             let inCode =
-                examinations.filter { $0.place?.function.name != nil || $0.api.name.begins(with: "$s") }.map {
+                examinations.filter { $0.place?.function.name != nil || $0.api.kind == .swift }.map {
                     $0.evidence("the app's code examines certificates")
                 }
                 + app.auditedBinaries.flatMap { $0.evidence(ofPhrases: Self.libraries, detail: "a pinning library") }

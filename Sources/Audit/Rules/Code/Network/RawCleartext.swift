@@ -1,14 +1,21 @@
-import CallSites
+import DataFlow
 import Facts
 import Report
 import Text
 
 struct RawCleartext: Rule {
+    private static let listener = API.swift(
+        "Network.NWListener.init(using:on:)", as: "NWListener(using:on:)", Parameter("parameters", 0))
+    /// The ways to keep a listener on the device.
+    private static let bindings = ["requiredLocalEndpoint", "requiredInterfaceType", "acceptLocalOnly"].map {
+        API.swift("Network.NWParameters.\($0).set", as: "NWParameters." + $0).passive
+    }
     private static let connections: [API] = [
-        .function(
-            "$s7Network12NWConnectionC4host4port5using*", as: "NWConnection(host:port:using:)",
+        .swift(
+            "Network.NWConnection.init(host:port:using:)", as: "NWConnection(host:port:using:)",
             Parameter("parameters", 2)),
-        .function("$s7Network12NWConnectionC2to5using*", as: "NWConnection(to:using:)", Parameter("parameters", 1)),
+        .swift("Network.NWConnection.init(to:using:)", as: "NWConnection(to:using:)", Parameter("parameters", 1)),
+        listener,
         .function("nw_parameters_create_secure_tcp", Parameter("parameters", 0)),
         .function("nw_parameters_create_secure_udp", Parameter("parameters", 0)),
     ]
@@ -48,20 +55,29 @@ struct RawCleartext: Rule {
         ])
 
     var watchlist: Watchlist {
-        Watchlist(apis: Self.connections + Self.sockets + Self.resolvers + Self.tls, phrases: Self.tlsLibraries)
+        Watchlist(
+            apis: Self.connections + Self.bindings + Self.sockets + Self.resolvers + Self.tls,
+            phrases: Self.tlsLibraries)
     }
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
         let connections = app.eachCall(to: Self.connections) { site in
             let parameters = site["parameters"]
             if parameters.symbol == "_nw_parameters_configure_protocol_disable"
-                || parameters.source(naming: ["NWParametersC3tcp", "NWParametersC3udp"]) != nil
+                || parameters.source(naming: ["NWParameters.tcp", "NWParameters.udp"]) != nil
             {
-                return .failing([site.fault("plain TCP or UDP", following: "parameters")])
+                guard site.call.api == Self.listener else {
+                    return .failing([site.fault("plain TCP or UDP", following: "parameters")])
+                }
+                let isOpen = !site.binary.names(anyOf: Self.bindings)
+                let detail = isOpen ? "it listens to the whole network, with no TLS" : "it listens with no TLS"
+                return .failing([
+                    site.fault(detail, following: "parameters").rated(isOpen ? .medium : nil).ratedInSDK(.low)
+                ])
             }
             let isSecure =
                 site.call.api.name.begins(with: "nw_")
-                || parameters.source(naming: ["NWParametersC3tls", "NWParametersC4dtls", "NWParametersC4quic"]) != nil
+                || parameters.source(naming: ["NWParameters.tls", "NWParameters.dtls", "NWParameters.quic"]) != nil
             return isSecure ? .pass : site.unknown("the protocol")
         }
         let sockets = app.mentions(of: Self.sockets).map { mention -> Outcome in

@@ -1,21 +1,21 @@
-import CallSites
+import DataFlow
 import Facts
 
 struct TrustAll: Rule {
     static let curl = API.function(
         "curl_easy_setopt",
         .integer("option", 1, names: [32: "SSLVERSION", 64: "SSL_VERIFYPEER", 81: "SSL_VERIFYHOST"]),
-        Parameter("value", 0, .variadic))
-    private static let evaluations: Set = [
+        Parameter("value", .firstVariadic))
+    static let evaluations: Set = [
         "_SecTrustEvaluate", "_SecTrustEvaluateWithError", "_SecTrustEvaluateAsyncWithError",
     ]
     /// Each with the value that turns a check off.
     private static let switches: [(api: API, off: Int)] = [
-        (.method("setAllowInvalidCertificates:", .boolean("value", 2)), 1),
-        (.method("setValidatesDomainName:", .boolean("value", 2)), 0),
-        (.method("setValidatesSecureCertificate:", .boolean("value", 2)), 0),
-        (.method("setAllowsAnyHTTPSCertificate:forHost:", .boolean("value", 2)), 1),
-        (.method("setAllowsUntrustedSSLCertificates:", .boolean("value", 2)), 1),
+        (.method("setAllowInvalidCertificates:", .boolean("value", 0)), 1),
+        (.method("setValidatesDomainName:", .boolean("value", 0)), 0),
+        (.method("setValidatesSecureCertificate:", .boolean("value", 0)), 0),
+        (.method("setAllowsAnyHTTPSCertificate:forHost:", .boolean("value", 0)), 1),
+        (.method("setAllowsUntrustedSSLCertificates:", .boolean("value", 0)), 1),
         (.function("SSL_CTX_set_verify", .integer("value", 1, names: [0: "SSL_VERIFY_NONE"])), 0),
         (.function("SSL_set_verify", .integer("value", 1, names: [0: "SSL_VERIFY_NONE"])), 0),
     ]
@@ -61,12 +61,11 @@ struct TrustAll: Rule {
 
     var watchlist: Watchlist {
         Watchlist(
-            apis: TrustDecision.credentials + [TrustDecision.trust, Self.curl] + Self.switches.map(\.api),
+            apis: TrustDecision.credentials + [Self.curl] + Self.switches.map(\.api),
             implementations: TrustDecision.delegates)
     }
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
-        let fetches = app.sites(of: [TrustDecision.trust])
         let evaluates = app.auditedBinaries.contains {
             $0.preferredSlice.imports.contains(where: Self.evaluations.contains)
         }
@@ -75,7 +74,7 @@ struct TrustAll: Rule {
         ) {
             evaluates ? nil : $0.fault("nothing evaluates a trust").violating(396)
         } judge: { site in
-            TrustDecision(site: site, fetches: fetches.filter(site.sharesFunction)).outcome
+            TrustDecision(site: site).outcome
         }
         let switches = Self.switches.map { api, off in
             app.eachCall(to: [api]) { site in

@@ -1,12 +1,12 @@
 import Bytes
-import CallSites
+import DataFlow
 import Text
 
 enum URLAPIs {
     /// The calls that make a URL of a string.
     static let initialisers: [API] = [
-        .function("$s10Foundation3URLV6stringACSgSSh_tcfC", as: "URL(string:)", Parameter("string", 0, .swiftPair)),
-        .method("URLWithString:", Parameter("string", 2)),
+        .swift("Foundation.URL.init(string:)", as: "URL(string:)", Parameter("string", 0)),
+        .method("URLWithString:", Parameter("string", 0)),
     ]
 
     /// Nil unless the text starts with this scheme and a whole host name.

@@ -1,21 +1,18 @@
-import CallSites
+import DataFlow
 import Facts
 import Report
 
 struct Backup: Rule {
     private static let key = API.symbol("NSURLIsExcludedFromBackupKey")
     private static let exclusions: [API] = [
-        .function(
-            "$s10Foundation17URLResourceValuesV20isExcludedFromBackupSbSgvs",
-            as: "URLResourceValues.isExcludedFromBackup"), FileAPIs.resourceValue,
+        .swift("Foundation.URLResourceValues.isExcludedFromBackup.set", as: "URLResourceValues.isExcludedFromBackup"),
+        FileAPIs.resourceValue,
     ]
     private static let names: [API] = [
-        .function(
-            "$s10Foundation3URLV22appendingPathComponent*", as: "URL.appendingPathComponent",
-            Parameter("name", 0, .swiftPair)
-        ).passive,
-        .method("URLByAppendingPathComponent:", Parameter("name", 2)).passive,
-        .method("stringByAppendingPathComponent:", Parameter("name", 2)).passive,
+        .swift("Foundation.URL.appendingPathComponent(*", as: "URL.appendingPathComponent", Parameter("name", 0))
+            .passive,
+        .method("URLByAppendingPathComponent:", Parameter("name", 0)).passive,
+        .method("stringByAppendingPathComponent:", Parameter("name", 0)).passive,
     ]
 
     let description = RuleDescription(

@@ -1,40 +1,35 @@
 import Bytes
-import CallSites
+import DataFlow
 
 /// The calls that write files, and those that say where.
 enum FileAPIs {
-    private static func options(_ register: Int) -> Parameter {
-        .integer(
-            "options", register,
-            names: [1: "atomic", 0x1000_0000: "noFileProtection", 0x1000_0001: "atomic|noFileProtection"])
-    }
+    private static let options = Parameter.integer(
+        "options", 1, names: [1: "atomic", 0x1000_0000: "noFileProtection", 0x1000_0001: "atomic|noFileProtection"])
 
     static let writesWithOptions: [API] = [
-        .method("writeToURL:options:error:", Parameter("path", 2), options(3)),
-        .method("writeToFile:options:error:", Parameter("path", 2), options(3)),
-        .function(
-            "$s10Foundation4DataV5write2to7options*", as: "Data.write(to:options:)", Parameter("path", 0, .indirect),
-            options(1)),
+        .method("writeToURL:options:error:", Parameter("path", 0), options),
+        .method("writeToFile:options:error:", Parameter("path", 0), options),
+        .swift("Foundation.Data.write(to:options:)", as: "Data.write(to:options:)", Parameter("path", 0), options),
     ]
 
     static let creation = API.method(
-        "createFileAtPath:contents:attributes:", Parameter("path", 2), Parameter("attributes", 4))
+        "createFileAtPath:contents:attributes:", Parameter("path", 0), Parameter("attributes", 2))
 
     static let resourceValue = API.method(
-        "setResourceValue:forKey:error:", Parameter("attributes", 2), Parameter("key", 3))
+        "setResourceValue:forKey:error:", Parameter("attributes", 0), Parameter("key", 1))
 
     static let writes: [API] =
         writesWithOptions + [
             creation,
-            .function(
-                "$sSy10FoundationE5write2to10atomically*", as: "String.write(to:)", Parameter("path", 0, .indirect)),
-            .function("$sSy10FoundationE5write6toFile*", as: "String.write(toFile:)", Parameter("path", 0, .indirect)),
+            .swift(
+                "Swift.StringProtocol.write(to:atomically:encoding:)", as: "String.write(to:)", Parameter("path", 0)),
+            .swift("Swift.StringProtocol.write(toFile:*", as: "String.write(toFile:)", Parameter("path", 0)),
         ]
         + [
             "writeToURL:atomically:", "writeToFile:atomically:", "writeToURL:atomically:encoding:error:",
             "writeToFile:atomically:encoding:error:",
         ]
-        .map { .method($0, Parameter("path", 2)) }
+        .map { .method($0, Parameter("path", 0)) }
 }
 
 extension Value {

@@ -1,5 +1,5 @@
 import Bytes
-import CallSites
+import DataFlow
 import Facts
 import Report
 import Text
@@ -13,7 +13,7 @@ struct KeychainAccessibility: Rule {
     private static let stores: [API] = [
         API.function("SecItemAdd", Parameter("item", 0)), .function("SecItemUpdate", Parameter("item", 1)),
         AuthAPIs.accessControl,
-    ].map(\.followingCallers)
+    ]
 
     let description = RuleDescription(
         id: "keychain.weak-accessibility", title: "A keychain item can be read while the device is locked",

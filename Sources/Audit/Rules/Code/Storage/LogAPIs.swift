@@ -1,4 +1,4 @@
-import CallSites
+import DataFlow
 import Facts
 import Text
 
@@ -9,9 +9,9 @@ enum LogAPIs {
         ["_os_log_impl", "_os_log_debug_impl", "_os_log_error_impl", "_os_log_fault_impl"].map {
             .function($0, as: "os_log", Parameter("text", 3, .cString), Parameter("values", 4))
         } + [
-            .function(
-                "$s2os0A4_log_3dso0B04type_*", as: "os_log", Parameter("text", 0, .cString), Parameter("values", 6)),
-            .function("$s2os0A4_log_3dso0B0__*", as: "os_log", Parameter("text", 3, .cString), Parameter("values", 6)),
+            .swift(
+                "os.os_log(_:dso:log:type:_:)", as: "os_log", Parameter("text", 0, .cString), Parameter("values", 4)),
+            .swift("os.os_log(_:dso:log:_:_:)", as: "os_log", Parameter("text", 3, .cString), Parameter("values", 4)),
         ]
 
     private static let streaming: [API] = [
@@ -26,22 +26,16 @@ enum LogAPIs {
 
     static let all: [API] =
         streaming + formatting + redacting + [
-            .function("$s10Foundation5NSLog*", as: "NSLog", Parameter("text", 0, .swiftPair), Parameter("values", 2)),
-            .function("$ss5print_9separator10terminatoryypd_S2StF", as: "print", Parameter("text", 0)),
-            .function("$ss10debugPrint_9separator10terminatoryypd_S2StF", as: "debugPrint", Parameter("text", 0)),
+            .swift("Foundation.NSLog(_:_:)", as: "NSLog", Parameter("text", 0), Parameter("values", 1)),
+            .swift("Swift.print(_:separator:terminator:)", as: "print", Parameter("text", 0)),
+            .swift("Swift.debugPrint(_:separator:terminator:)", as: "debugPrint", Parameter("text", 0)),
         ]
-
-    /// The calls whose text is all that a rule looks at need not be read unless it is telling.
-    static func watchlist(for isTelling: @escaping @Sendable (String) -> Bool) -> Watchlist {
-        let plain = streaming + formatting
-        return Watchlist(apis: all.map { plain.contains($0) ? $0.onlyWithText(isTelling) : $0 })
-    }
 
     /// Nil if the call writes to a file of its own. Empty if its text is not known.
     static func messages(of site: Site) -> [String]? {
         let isConsole =
             site["stream"].symbol?.begins(with: "__std") == true
-            || site["stream"].source(naming: ["$s6Darwin6std"]) != nil
+            || site["stream"].source(naming: ["Darwin.std", "_stdio.std"]) != nil
         if streaming.contains(site.call.api), !isConsole { return nil }
         guard case .collection(let items) = site["text"].form else { return site["text"].texts }
         // `print` puts a space between its items.

@@ -1,4 +1,4 @@
-import CallSites
+import DataFlow
 import Facts
 import Report
 
@@ -6,9 +6,9 @@ struct NoFileProtection: Rule {
     private static let detail = "the protection class is None"
     private static let none: [API] = [.symbol("NSFileProtectionNone"), .symbol("NSURLFileProtectionNone")]
     private static let setters: [API] = [
-        FileAPIs.creation, .method("setAttributes:ofItemAtPath:error:", Parameter("attributes", 2)),
-        .method("createDirectoryAtPath:withIntermediateDirectories:attributes:error:", Parameter("attributes", 4)),
-        .method("createDirectoryAtURL:withIntermediateDirectories:attributes:error:", Parameter("attributes", 4)),
+        FileAPIs.creation, .method("setAttributes:ofItemAtPath:error:", Parameter("attributes", 0)),
+        .method("createDirectoryAtPath:withIntermediateDirectories:attributes:error:", Parameter("attributes", 2)),
+        .method("createDirectoryAtURL:withIntermediateDirectories:attributes:error:", Parameter("attributes", 2)),
         FileAPIs.resourceValue,
     ]
 

@@ -15,12 +15,28 @@ struct SensitiveLog: Rule {
             """,
         remedy: "Remove the value from the message, or log it with Logger and leave its privacy at private.",
         standards: Standards(.storage2, maswe: 5, mastg: 297, cwe: 532, risk: .dataStorage),
-        triggering: [.code(#"NSLog(@"Signing in with password %@", input);"#)],
-        nearMiss: [.code(#"NSLog(@"Could not change the password: %@", input);"#)])
+        triggering: [
+            .signingIn(#"print("Trying \(typed)")"#), [.code(#"NSLog(@"Signing in with password %@", input);"#)],
+        ],
+        nearMisses: [
+            .signingIn(#"print("Trying \(name), \(typed.count) letters")"#),
+            [.code(#"NSLog(@"Could not change the password: %@", input);"#)],
+        ])
 
-    var watchlist: Watchlist { LogAPIs.watchlist { Self.leaks($0, redacting: false) } }
+    var watchlist: Watchlist { Watchlist(apis: LogAPIs.all) }
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
+        let flows = app.eachFlow(from: Set.secret.union(Set.personal), to: [.log]) { site in
+            // The unified log hides a value unless its format makes it public.
+            let isRedacted = site.flow.api.includes("os_log") && site.flow.label.text?.includes("%{public") != true
+            guard !isRedacted, site.carriesSecret || Set.personal.contains(site.source) else { return nil }
+            return site.fault("is written to the log", site.carriesSecret ? .medium : .low)
+        }
+        return namedValues(in: app).tracing(flows)
+    }
+
+    /// A message that calls its value a credential is a hint, where the value's own origin is not known.
+    private func namedValues(in app: AppFacts) -> Outcome {
         app.eachCall(to: LogAPIs.all) { site in
             guard let messages = LogAPIs.messages(of: site) else { return .pass }
             guard !messages.isEmpty else { return site.unknown("the text") }
@@ -30,7 +46,7 @@ struct SensitiveLog: Rule {
                 messages.contains { Self.leaks($0, redacting: redacts) }
                 || (showsValues && site["values"].literals.contains { Self.leaks($0, redacting: true) })
             return .failing(if: leaks, site.fault("the message holds a secret").rated(nil, .likely).ratedInSDK(.low))
-        } + app.scriptedCode
+        }
     }
 
     /// Whether a value follows the name of a secret. After a word of failure, the value is usually an error.

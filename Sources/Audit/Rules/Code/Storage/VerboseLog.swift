@@ -19,7 +19,7 @@ struct VerboseLog: Rule {
         nearMiss: [.code(#"NSLog(@"Basket refreshed");"#)])
 
     var restsUnlessHardened: Bool { true }
-    var watchlist: Watchlist { LogAPIs.watchlist { Self.reveals($0) } }
+    var watchlist: Watchlist { Watchlist(apis: LogAPIs.all) }
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
         app.eachCall(to: LogAPIs.all) { site in

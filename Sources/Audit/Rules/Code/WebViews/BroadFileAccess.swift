@@ -29,20 +29,22 @@ struct BroadFileAccess: Rule {
                 """)
         ])
 
-    var watchlist: Watchlist { Watchlist(apis: [WebViewAPIs.fileLoad]) }
+    var watchlist: Watchlist { Watchlist(apis: [WebViewAPIs.fileLoad, WebViewAPIs.htmlLoad]) }
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
-        app.eachCall(to: [WebViewAPIs.fileLoad]) { site in
-            let access = site["readAccess"]
+        app.eachCall(to: [WebViewAPIs.fileLoad, WebViewAPIs.htmlLoad]) { site in
+            let parameter = site.call.api == WebViewAPIs.fileLoad ? "readAccess" : "baseURL"
+            let access = site[parameter]
             let steps =
                 access.sources.count { $0.name.includes("ppending") }
                 - access.sources.count { $0.name.includes("eletingLastPathComponent") }
-            if steps > 0 || access.isInBundle { return .pass }
+            let isRemote = access.integer == 0 || access.texts.contains { $0.begins(with: "http") }
+            if steps > 0 || access.isInBundle || isRemote { return .pass }
             let isRoot = access.literals == ["/"] || access.literals == ["file:///"]
             guard let folder = isRoot ? "the whole disk" : access.containerFolder else {
                 return site.unknown("the folder")
             }
-            return .failing([site.fault("it may read " + folder, following: "readAccess")])
+            return .failing([site.fault("it may read " + folder, following: parameter)])
         }
     }
 }

@@ -1,11 +1,11 @@
-import CallSites
+import DataFlow
 import Facts
 import Report
 import Text
 
 struct FileOriginAccess: Rule {
     private static let keys = ["allowFileAccessFromFileURLs", "allowUniversalAccessFromFileURLs"]
-    private static let setter = API.method("setValue:forKey:", Parameter("value", 2), Parameter("key", 3)).onlyBeside(
+    private static let setter = API.method("setValue:forKey:", Parameter("value", 0), Parameter("key", 1)).onlyBeside(
         keys)
 
     let description = RuleDescription(

@@ -1,9 +1,12 @@
-import CallSites
+import DataFlow
 import Facts
 import Report
 
 struct Inspectable: Rule {
-    private static let setter = API.method("setInspectable:", .boolean("value", 2))
+    private static let setters: [API] = [
+        .method("setInspectable:", .boolean("value", 0)),
+        .swift("WebKit.WebPage.isInspectable.set", as: "WebPage.isInspectable", .boolean("value", 0)),
+    ]
 
     let description = RuleDescription(
         id: "webview.inspectable", title: "A web view can be inspected", severity: .medium,
@@ -15,10 +18,10 @@ struct Inspectable: Rule {
         triggering: [.code("[WKWebView new].inspectable = YES;")],
         nearMiss: [.code("[WKWebView new].inspectable = NO;")])
 
-    var watchlist: Watchlist { Watchlist(apis: [Self.setter]) }
+    var watchlist: Watchlist { Watchlist(apis: Self.setters) }
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
-        app.eachCall(to: [Self.setter]) {
+        app.eachCall(to: Self.setters) {
             $0.isOwn ? $0.fault() : nil
         } judge: { site in
             site.isDormant

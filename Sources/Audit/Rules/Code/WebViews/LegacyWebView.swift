@@ -1,4 +1,4 @@
-import CallSites
+import DataFlow
 import Facts
 import Report
 import Text

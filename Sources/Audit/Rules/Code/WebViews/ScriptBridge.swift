@@ -1,13 +1,12 @@
-import CallSites
+import DataFlow
 import Facts
 import Report
 
 struct ScriptBridge: Rule {
-    private static let apis: [API] =
-        [.method("addScriptMessageHandler:name:", Parameter("handler", 2), Parameter("name", 3))]
-        + ["addScriptMessageHandler:contentWorld:name:", "addScriptMessageHandlerWithReply:contentWorld:name:"].map {
-            .method($0, Parameter("handler", 2), Parameter("name", 4))
-        }
+    private static let origin = API.method("securityOrigin").passive
+    private static let sinks: Set<SinkKind> = [
+        .filePath, .sql, .unarchive, .file, .defaults, .keychain, .database, .openURL, .pasteboard, .url, .request,
+    ]
 
     let description = RuleDescription(
         id: "webview.script-bridge", title: "Pages can call into native code", severity: .low,
@@ -27,16 +26,22 @@ struct ScriptBridge: Rule {
         ],
         nearMiss: [.code(#"NSLog(@"%@", [WKWebViewConfiguration new].userContentController);"#)])
 
-    var watchlist: Watchlist { Watchlist(apis: Self.apis) }
+    var watchlist: Watchlist { Watchlist(apis: WebViewAPIs.bridges + [Self.origin]) }
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
         let note =
             app.mainBundle?.info?["WKAppBoundDomains"] == nil
             ? "any site can call it: there are no app-bound domains" : "the app-bound domains can call it"
-        return app.eachCall(to: Self.apis) {
+        let bridges = app.eachCall(to: WebViewAPIs.bridges) {
             $0.fault(note)
         } judge: {
             .failing([$0.fault(note)])
         }
+        guard app.mainBundle?.info?["WKAppBoundDomains"] == nil else { return bridges }
+        let reaches = app.eachFlow(from: [.page], to: Self.sinks) { site in
+            guard !site.isNavigation, !site.binary.names(anyOf: [Self.origin]) else { return nil }
+            return site.fault("reaches \(site.flow.api), and nothing checks which site sent it", .medium)
+        }
+        return bridges + .failing(reaches.faults)
     }
 }

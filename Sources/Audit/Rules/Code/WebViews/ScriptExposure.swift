@@ -1,10 +1,10 @@
-import CallSites
+import DataFlow
 import Facts
 import Report
 import Text
 
 struct ScriptExposure: Rule {
-    private static let evaluation = API.method("evaluateJavaScript:completionHandler:", Parameter("script", 2))
+    private static let evaluation = API.method("evaluateJavaScript:completionHandler:", Parameter("script", 0))
     private static let contentProperties = [".value", ".textContent", ".innerText", ".innerHTML"]
     private static let passwordFields = ["type=\"password\"", "type='password'", "type=password>", "type=password "]
 
@@ -60,6 +60,14 @@ struct ScriptExposure: Rule {
         let pages =
             app.names(anyOf: WebViewAPIs.classes)
             ? app.notableFiles.filter { file in Self.passwordFields.contains { file.phrases[$0] != nil } } : []
-        return scripts + literals + .failing(pages.map { $0.fault(detail).rated(nil, .review).violating(378) })
+        let given = app.eachFlow(from: Set.secret.union(Set.personal), to: [.script, .webContent]) { site in
+            let isHTML = site.flow.api == WebViewAPIs.htmlLoad.name
+            guard site.sink == .script || isHTML, site.carriesSecret || Set.personal.contains(site.source) else {
+                return nil
+            }
+            return site.fault("is given to a page", .medium).violating(380)
+        }
+        let fields = Outcome.failing(pages.map { $0.fault(detail).rated(nil, .review).violating(378) })
+        return (scripts + literals + fields).tracing(given)
     }
 }

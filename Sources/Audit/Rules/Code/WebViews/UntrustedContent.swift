@@ -1,10 +1,11 @@
-import CallSites
+import DataFlow
 import Facts
 import Report
+import Text
 
 struct UntrustedContent: Rule {
     let description = RuleDescription(
-        id: "webview.untrusted-content", title: "A web view loads content that is not fixed", severity: .low,
+        id: "webview.untrusted-content", title: "A web view loads what a stranger chooses", severity: .high,
         why: """
             Whoever controls the value can show their own page inside the app, with the app's cookies and bridges.
             """,
@@ -13,28 +14,51 @@ struct UntrustedContent: Rule {
             other sites in SFSafariViewController.
             """,
         standards: Standards(.platform2, .code4, maswe: 35, mastg: 332, cwe: 79, 601, risk: .validation),
-        triggering: [.code("[[WKWebView new] loadHTMLString:[NSURL URLWithString:input].query baseURL:nil];")],
-        nearMiss: [.code(#"[[WKWebView new] loadHTMLString:@"<h1>Help</h1>" baseURL:nil];"#)])
+        triggering: [
+            .handlingLink("[[WKWebView new] loadHTMLString:url.query baseURL:nil];"),
+            .handlingLinkInSwift("if let page = URL(string: text) { WKWebView().load(URLRequest(url: page)) }"),
+        ],
+        nearMisses: [
+            .handlingLink(#"[[WKWebView new] loadHTMLString:@"<h1>Help</h1>" baseURL:nil];"#),
+            .handlingLinkInSwift(
+                #"if let page = URL(string: text), page.host == "shop.dev" { WKWebView().load(URLRequest(url: page)) }"#
+            ),
+        ])
 
-    var watchlist: Watchlist { Watchlist(apis: WebViewAPIs.loads, implementations: LinkAPIs.handlers) }
+    var watchlist: Watchlist { Watchlist(apis: WebViewAPIs.loads + WebViewAPIs.bridges) }
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
-        app.eachCall(to: WebViewAPIs.loads) { site in
-            let content = site["content"]
-            if content.constantData != nil { return .pass }
-            if content.outsideSource != nil {
-                return .failing([
-                    site.fault("it comes from a link or from input", following: "content").rated(.medium, .likely)
-                        .ratedInSDK(.low)
-                ])
+        let loads = app.sites(of: WebViewAPIs.loads)
+        return app.eachFlow(from: Set.outside.union(Set.halfTrusted).union([.input]), to: [.webContent]) { site in
+            guard let (what, severity) = Self.judge(site) else { return nil }
+            let hasBridge = site.binary.names(anyOf: WebViewAPIs.bridges)
+            let isRaised = hasBridge && severity == .medium
+            var fault = site.fault(
+                what + (hasBridge ? ", in an app that gives pages a bridge" : ""), isRaised ? .high : severity)
+            // The first release knew this place by other words.
+            if let load = loads.first(where: {
+                $0.call.address == site.flow.place.address && $0.binary.path == site.binary.path
+            }) {
+                let isNear = load["content"].outsideSource != nil
+                fault.identity =
+                    load.fault(isNear ? "it comes from a link or from input" : "it is not a constant").identity
             }
-            let hasFixedHost =
-                site.call.api != WebViewAPIs.htmlLoad
-                && content.texts.contains { URLAPIs.host(of: $0, scheme: "https") != nil }
-            if hasFixedHost || content.isInBundle { return .pass }
-            // An SDK's web view loads what the app gives it.
-            guard site.isOwn, site.binary.names(anyOf: WebViewAPIs.classes) else { return site.unknown("the content") }
-            return .failing([site.fault("it is not a constant", following: "content").rated(nil, .review)])
+            return fault
         }
+    }
+
+    private static func judge(_ site: FlowSite) -> (what: String, severity: Severity)? {
+        let flow = site.flow
+        if flow.api.begins(with: "loadHTMLString") || flow.api.begins(with: "loadData") {
+            guard !flow.treatments.contains(.escaped) else { return nil }
+            let severity: Severity = site.source == .input ? .medium : Set.outside.contains(site.source) ? .high : .low
+            return ("becomes a page's HTML with no escaping", site.isNavigation ? .low : severity)
+        }
+        let hasFixedHost = flow.content.texts.contains { URLAPIs.host(of: $0, scheme: "https") != nil }
+        // A page can go where it likes by itself, and a browser's address bar or a viewer is meant to be given anything.
+        guard !hasFixedHost, !flow.guards.contains(.host), !site.isNavigation, site.source != .document else {
+            return nil
+        }
+        return ("is loaded with no check of its host", Set.outside.contains(site.source) ? .high : .low)
     }
 }

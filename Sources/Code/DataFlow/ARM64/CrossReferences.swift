@@ -1,0 +1,67 @@
+/// For each address that the code names, the instructions that name it.
+struct CrossReferences {
+    struct Reference {
+        let source: UInt64
+        let isBranch: Bool
+    }
+
+    /// How many instructions after an `adrp` may use its page.
+    private static let pageUseDistance: UInt64 = 24
+
+    private var entries: [(target: UInt64, source: UInt64, next: Int32, isBranch: Bool)] = []
+    private var heads: [Int32]
+
+    init(in code: CodeMap) {
+        let count = code.regions.reduce(16) { $0 + $1.landmarks.branches.count + $1.landmarks.pageAddresses.count }
+        heads = [Int32](repeating: -1, count: 1 << (Int.bitWidth - count.leadingZeroBitCount - 1))
+        entries.reserveCapacity(count)
+        for region in code.regions {
+            for mark in region.landmarks.branches {
+                let address = region.range.lowerBound + UInt64(mark.offset)
+                add(mark.instruction.branchTarget(at: address), from: address, isBranch: true)
+            }
+            for mark in region.landmarks.pageAddresses {
+                follow(mark.instruction, at: region.range.lowerBound + UInt64(mark.offset), in: code)
+            }
+        }
+    }
+
+    @inline(__always) private func slot(of target: UInt64) -> Int {
+        Int(truncatingIfNeeded: (target &* 0x9e37_79b9_7f4a_7c15) &>> 32) & (heads.count &- 1)
+    }
+
+    @inline(__always) private mutating func add(_ target: UInt64, from source: UInt64, isBranch: Bool) {
+        let slot = slot(of: target)
+        entries.append((target, source, heads[slot], isBranch))
+        heads[slot] = Int32(truncatingIfNeeded: entries.count &- 1)
+    }
+
+    private mutating func follow(_ first: Instruction, at start: UInt64, in code: CodeMap) {
+        let page = first.computedAddress(at: start)
+        if first.isNearAddress { return add(page, from: start, isBranch: false) }
+        for address in stride(from: start + 4, to: start + 4 * Self.pageUseDistance, by: 4) {
+            let next = code.instruction(at: address)
+            if next.rn == first.rd, next.isAddImmediate {
+                add(page &+ next.pointerOffset, from: address, isBranch: false)
+            } else if next.rn == first.rd, next.matches(0x3b00_0000, 0x3900_0000) {
+                let scale = next.bit(26) && next.bit(23) ? 4 : next.bits(30, 2)
+                add(page &+ UInt64(next.bits(10, 12) << scale), from: address, isBranch: false)
+            }
+            let isStore = next.matches(0x0a40_0000, 0x0800_0000)
+            if next.rd == first.rd, !isStore { return }
+            if next.isReturn || (next.isDirectBranch && first.rd < 19) { return }
+        }
+    }
+
+    /// In order of address.
+    subscript(target: UInt64) -> [Reference] {
+        var found: [Reference] = []
+        var index = heads[slot(of: target)]
+        while index >= 0 {
+            let entry = entries[Int(index)]
+            if entry.target == target { found.append(Reference(source: entry.source, isBranch: entry.isBranch)) }
+            index = entry.next
+        }
+        return found.sorted { $0.source < $1.source }
+    }
+}

@@ -1,0 +1,148 @@
+/// The graphs of one binary, lifted as they are asked for, with the indexes that lead backwards through them.
+final class Program {
+    enum Scope {
+        /// All Swift and Objective-C is lifted, so that every store to a field and every call through a pointer is known.
+        case whole
+        /// Only what the queries reach is lifted.
+        case onDemand
+    }
+
+    let frontEnd: any FrontEnd
+    let types: TypeTable
+    let callees: CalleeTable
+    let scope: Scope
+    /// Other binaries may call it.
+    let isLibrary: Bool
+    @exclusivity(unchecked) private(set) var graph = Graph()
+    /// In the order in which they were lifted.
+    private(set) var lifted: [FunctionID] = []
+    @exclusivity(unchecked) private(set) var stepsLeft: Int
+    /// The first function that a bound kept from being lifted.
+    private(set) var firstCut: FunctionID?
+
+    /// Direct calls and closures, by the function that they run.
+    private var incoming: [[CallID]]
+    private var callsByCallee: [CalleeID: [CallID]] = [:]
+    /// The uses of writable addresses, by `bucket`.
+    private var addressUses: [UInt64: [Use]] = [:]
+    private var hasPlainC = false
+    private var searchedAddresses: Set<UInt64> = []
+
+    init(_ frontEnd: any FrontEnd, scope: Scope, isLibrary: Bool = false, steps: Int) {
+        self.isLibrary = isLibrary
+        self.frontEnd = frontEnd
+        self.scope = scope
+        types = frontEnd.types
+        callees = frontEnd.callees
+        stepsLeft = steps
+        graph.functions = [FunctionGraph](repeating: FunctionGraph(), count: frontEnd.functionCount)
+        incoming = [[CallID]](repeating: [], count: frontEnd.functionCount)
+        guard scope == .whole else { return }
+        let functions = (0..<FunctionID(frontEnd.functionCount)).filter { !frontEnd.isPlainC($0) }
+        hasPlainC = functions.count < frontEnd.functionCount
+        for function in functions where !frontEnd.isContinuation(function) { liftAlone(function) }
+        for function in functions { liftAlone(function) }
+        // The forwarders of closures lie side by side and call no runtime, so they look like C.
+        for call in graph.calls where call.kind == .closure && frontEnd.isPlainC(call.target) {
+            liftAlone(call.target)
+            graph.functions[Int(call.target)].isPlainC = false
+        }
+    }
+
+    /// Returns false once the budget is spent.
+    @inline(__always) func spend(_ steps: Int) -> Bool {
+        stepsLeft -= steps
+        return stepsLeft > 0
+    }
+
+    /// Returns whether the function has a graph.
+    @discardableResult func lift(_ function: FunctionID) -> Bool {
+        if graph.functions[Int(function)].state == .notLifted { liftOwner(of: function, depth: 0) }
+        return graph.functions[Int(function)].state == .lifted
+    }
+
+    /// A continuation is lifted with the async function whose code names it.
+    private func liftOwner(of function: FunctionID, depth: Int) {
+        if depth < 64, frontEnd.isContinuation(function) {
+            let earlier = frontEnd.referrers(of: frontEnd.address(of: function)).filter { $0 != function }.min()
+            if let earlier, graph.functions[Int(earlier)].state == .notLifted {
+                liftOwner(of: earlier, depth: depth + 1)
+            }
+        }
+        liftAlone(function)
+    }
+
+    private func liftAlone(_ function: FunctionID) {
+        guard graph.functions[Int(function)].state == .notLifted else { return }
+        if stepsLeft > 0 { stepsLeft -= frontEnd.lift(function, into: &graph) }
+        guard graph.functions[Int(function)].state == .lifted else {
+            graph.functions[Int(function)].state = .cut
+            firstCut = firstCut ?? function
+            return
+        }
+        lifted.append(function)
+        graph.functions[Int(function)].isPlainC = frontEnd.isPlainC(function)
+        var found: [(UInt64, Use)] = []
+        graph.linkUses(of: function) { found.append(($0, $1)) }
+        for (address, use) in found where frontEnd.isWritable(address) {
+            addressUses[Self.bucket(of: address), default: []].append(use)
+        }
+        for index in graph.functions[Int(function)].calls {
+            let call = graph[call: index]
+            switch call.kind {
+            case .direct, .closure: incoming[Int(call.target)].append(index)
+            case .named, .toSuper: callsByCallee[call.target, default: []].append(index)
+            case .indirect, .return: break
+            }
+        }
+    }
+
+    /// Lifts the code that names an address, and the callers that have such code inlined.
+    func liftReferrers(of address: UInt64, depth: Int = 0) {
+        guard scope == .onDemand || hasPlainC, searchedAddresses.insert(address).inserted else { return }
+        for function in frontEnd.referrers(of: address) { liftWithInliners(function, depth: depth) }
+    }
+
+    /// Whether it would cost too much to lift all the code that names an address.
+    func isWidelyUsed(_ address: UInt64) -> Bool {
+        scope == .onDemand && frontEnd.referrers(of: address).count > Bounds.referrersInLibrary
+    }
+
+    func liftWithInliners(_ function: FunctionID, depth: Int = 0) {
+        lift(function)
+        if depth < Bounds.inliningDepth, frontEnd.isInlined(function) {
+            liftReferrers(of: frontEnd.address(of: function), depth: depth + 1)
+        }
+    }
+
+    /// The direct calls of a function, and the places that make a closure of it.
+    func calls(into function: FunctionID) -> [CallID] {
+        liftReferrers(of: frontEnd.address(of: function))
+        return incoming[Int(function)]
+    }
+
+    /// Among the functions that are lifted so far.
+    func liftedCalls(to callee: CalleeID) -> [CallID] { callsByCallee[callee] ?? [] }
+
+    func sends(of selector: CalleeID) -> [CallID] {
+        if scope == .onDemand, searchedAddresses.insert(Location.ofImport(selector)).inserted {
+            for function in frontEnd.senders(of: selector) { liftWithInliners(function) }
+        }
+        return liftedCalls(to: selector)
+    }
+
+    /// The loads, stores and arguments that may touch a global or a field through its constant address.
+    func uses(near address: UInt64) -> [Use] {
+        if let field = Location.field(at: address) {
+            if let slot = types.field(field)?.offsetSlot { liftReferrers(of: slot) }
+            return addressUses[Self.bucket(of: address)] ?? []
+        }
+        liftReferrers(of: address)
+        liftReferrers(of: address &- 8)
+        return (addressUses[Self.bucket(of: address) &- 1] ?? []) + (addressUses[Self.bucket(of: address)] ?? [])
+    }
+
+    private static func bucket(of address: UInt64) -> UInt64 {
+        Location.field(at: address).map(Location.ofField) ?? address >> 6
+    }
+}

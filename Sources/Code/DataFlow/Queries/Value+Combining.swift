@@ -1,0 +1,91 @@
+import Bytes
+import Text
+
+// How values are made of other values.
+extension Value {
+    private static let mostSources = 32
+
+    init(text: String) {
+        self.init(form: .text(text))
+        literals = text.isEmpty ? [] : [text]
+    }
+
+    init(bytes: [UInt8]) {
+        let isText = bytes.withView { $0.isUTF8 && !$0.contains { $0 < 9 } }
+        self = isText ? Value(text: bytes.withView(\.string)) : Value(form: .bytes(bytes))
+    }
+
+    /// It keeps only where its parts came from.
+    init(unknownFrom parts: [Value]) {
+        self.init(form: .unknown)
+        sources = Array(parts.flatMap(\.sources).uniqued().prefix(Self.mostSources))
+        literals = Array(parts.flatMap(\.literals).uniqued().prefix(Self.mostSources))
+        dependsOnParameter = parts.contains(where: \.dependsOnParameter)
+    }
+
+    init(either options: [Value]) {
+        guard options.count > 1 else {
+            self = options.first ?? .unknown
+            return
+        }
+        self.init(unknownFrom: options)
+        let forms = options.flatMap(\.alternatives).map { Value(form: $0.form) }.uniqued()
+        form = forms.count == 1 ? forms[0].form : .either(forms)
+        className = options.lazy.compactMap(\.className).first
+    }
+
+    init(collection items: [Value]) {
+        self.init(unknownFrom: items)
+        form = .collection(items.map { Value(form: $0.form) })
+    }
+
+    /// Known only if every input is a number or comes from a literal, and one does the latter.
+    init(derivedFrom inputs: [Value]) {
+        self.init(unknownFrom: inputs)
+        let others = inputs.filter { $0.integers == nil }
+        guard let first = others.first, others.allSatisfy({ $0.constantData != nil }) else { return }
+        form = if case .derived = first.form { first.form } else { .derived(Value(form: first.form)) }
+    }
+
+    init(joining parts: [Value]) {
+        self.init(unknownFrom: parts.reversed())
+        var pieces: [String?] = []
+        for part in parts {
+            let more: [String?] =
+                switch part.form {
+                case .text(let text): [text]
+                case .template(let inner): inner
+                default: [nil]
+                }
+            for piece in more where piece != "" {
+                if let last = pieces.last, (last == nil) == (piece == nil) {
+                    pieces[pieces.count - 1] = last.map { ($0 + (piece ?? "")).shortened(to: Bounds.literalLength) }
+                } else {
+                    pieces.append(piece)
+                }
+            }
+        }
+        form =
+            pieces == [nil]
+            ? .unknown : pieces.contains(nil) ? .template(pieces) : .text(pieces.first.flatMap { $0 } ?? "")
+    }
+
+    /// A number as an argument of this width holds it.
+    func keeping(bits: Int) -> Value {
+        guard bits < 64, alternatives.contains(where: { $0.integer != nil }) else { return self }
+        var value = self
+        value.form =
+            Value(either: alternatives.map { $0.integer.map { Value(form: .integer($0 & (1 << bits - 1))) } ?? $0 })
+            .form
+        return value
+    }
+
+    /// Of an array of bytes, which the compiler may store eight at a time.
+    static func bytes(in items: [Value]) -> [UInt8]? {
+        let numbers = items.compactMap(\.integer)
+        guard numbers.count == items.count, !numbers.isEmpty else { return nil }
+        return numbers.flatMap { number in
+            (0..<256).contains(number) ? [UInt8(number)] : (0..<8).map { UInt8(truncatingIfNeeded: number >> (8 * $0)) }
+        }
+    }
+}
