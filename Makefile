@@ -20,7 +20,7 @@ share = $(DESTDIR)$(PREFIX)/share
 rewrite = IPASCAN_REWRITE=1 swift test --skip-build
 
 .PHONY: build demo test test-build example lint install uninstall dist samples reports docs fuzz limits slurm load bench \
-	flows image smoke clean help
+	flows growth image smoke clean help
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -48,6 +48,7 @@ test: test-build ## Run the Swift, server and browser tests
 	set -e; for folder in $(python_tests); do \
 		IPASCAN="$(CURDIR)/.build/debug/ipascan" $(PYTHON) -m unittest discover $$folder; \
 	done
+	IPASCAN="$(CURDIR)/.build/debug/ipascan" $(PYTHON) Tests/Flows/run.py --seed 1
 	@test -d ../shared/data || printf '\nWARNING: %s\n' >&2 \
 		"../shared/data is absent, so the tests against other projects' schemas, plists and advisories were SKIPPED."
 
@@ -117,6 +118,10 @@ load: build ## Load a server on loopback, and kill it midway
 bench: build .build/tools/samples/ready ## Time the release build; ARGS names a folder of real apps
 	$(need) gcc unzip time curl iproute2 openssl libzip-dev libdeflate-dev
 	IPASCAN=$(abspath $(BIN))/ipascan .build/tools/samples/bin/python Bench/run.py $(ARGS)
+
+growth: build ## Time a Swift executable beside one with ten times its code
+	$(need) $(SWIFT_TEST_PACKAGES) time
+	IPASCAN=$(abspath $(BIN))/ipascan $(PYTHON) Tests/Flows/growth.py
 
 image: .build/tools/image/ready ## Lint, build and try the container image (as root); ARGS may name a built .deb
 	$(need) buildah debootstrap iproute2 curl

@@ -139,6 +139,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("apps", type=Path, help="a folder of real apps")
     parser.add_argument("--base", type=Path, help="the IPA to enlarge (default: bitbar-swift.ipa, or else the first)")
+    parser.add_argument("--also", type=Path, nargs="+", default=[], metavar="IPA", help="apps to time as they are")
     parser.add_argument("--runs", type=int, default=11)
     parser.add_argument("--only", default="", help="a pattern for the cases to run, `batches` among them")
     parser.add_argument("--mobsf", type=Path, metavar="VENV", help="also time the MobSF installed there (as root)")
@@ -166,6 +167,7 @@ def main() -> None:
         "50,000 small files, signed": made("files", lambda: inputs.signed(inputs.small_files())),
         "Ten times the frameworks": made("tenfold", lambda: inputs.frameworks(1100)),
     }
+    cases |= {f"`{ipa.name}`": ipa.resolve for ipa in options.also}
     single_apps({name: make for name, make in cases.items() if re.search(options.only, name)}, options.runs)
     if re.search(options.only, "batches"):
         batches(sorted(options.apps.iterdir()), options.runs)
