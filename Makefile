@@ -133,7 +133,7 @@ smoke: test-build ## Check quickly, on the debug build, that the slow targets st
 	$(MAKE) limits BIN=.build/debug ARGS='size-too-small nested-archives'
 	$(MAKE) load BIN=.build/debug ARGS='--uploads 16 --clients 2'
 	$(MAKE) bench BIN=.build/debug ARGS=--help >/dev/null
-	$(MAKE) --dry-run slurm image dist >/dev/null
+	$(MAKE) --dry-run flows growth slurm image dist >/dev/null
 
 # Tools that Debian lacks come from PyPI, each set into an environment of its own.
 .build/tools/lint/ready: scripts/lint-requirements.txt

@@ -33,6 +33,7 @@ extension FileInspector {
 
         var shortStrings = StringList()
         var sightings: [Sighting] = []
+        var named: Set<String> = []
         for literal in literals {
             let offset = image.fileOffset + image.offset(of: image.memory(at: literal.address))
             literal.text.withView { text in
@@ -41,6 +42,8 @@ extension FileInspector {
                     return shortStrings.append(text, origin: offset)
                 }
                 guard let secret = owner.withView({ GenericSecret.judge(constant: text, named: $0) }) else { return }
+                // A constant is named where it is stored, and again wherever it is sent.
+                guard named.insert(literal.text).inserted else { return }
                 var sighting = Sighting(discovery: .secret(secret), arch: slice.arch, offset: offset)
                 sighting.scope = literal.scope
                 sightings.append(sighting)

@@ -6,13 +6,14 @@ package struct KnownPlaces: Codable, Sendable {
         let fingerprint: String
         let identity: String?
         let severity: Severity
+        let isFlow: Bool
 
         static func all(in findings: [Finding]) -> [Place] {
             findings.flatMap { finding in
                 finding.evidence.map {
                     Place(
                         rule: finding.rule, fingerprint: $0.fingerprint ?? $0.path, identity: $0.identity,
-                        severity: finding.severity)
+                        severity: finding.severity, isFlow: $0.source != nil)
                 }
             }
         }
@@ -25,8 +26,13 @@ package struct KnownPlaces: Codable, Sendable {
     }
 
     private let places: [Place]
+    private let predatesFlows: Bool
 
-    package init(_ findings: [Finding]) { places = Place.all(in: findings) }
+    /// A flow that is rated above what a report without flows guessed there shows a better scanner, not a worse app.
+    package init(_ findings: [Finding], predatesFlows: Bool = false) {
+        places = Place.all(in: findings)
+        self.predatesFlows = predatesFlows
+    }
 
     /// For each place of `findings`, in order, whether it has a counterpart here. One that is more severe than its
     /// counterpart has none, unless `ignoringSeverity`.
@@ -46,7 +52,8 @@ package struct KnownPlaces: Codable, Sendable {
             for index in order where !isKnown[index] {
                 let place = sought[index]
                 guard let name = soughtName(place) else { continue }
-                for severity in Severity.allCases.drop(while: { !ignoringSeverity && $0 != place.severity }) {
+                let mayRise = ignoringSeverity || (predatesFlows && place.isFlow)
+                for severity in Severity.allCases.drop(while: { !mayRise && $0 != place.severity }) {
                     guard let counterpart = waiting[Key(rule: place.rule, name: name, severity: severity)]?.popLast()
                     else { continue }
                     isTaken[counterpart] = true

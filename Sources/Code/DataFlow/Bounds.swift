@@ -52,8 +52,8 @@ enum Bounds {
     /// In a library, the steps of one query with all that it lifts, and those of all its sinks together.
     static let stepsPerLibraryQuery = 1200
     static let stepsForLibrarySinks = 40_000
-    /// In a library, a function or a global that more functions name is not followed into them.
-    static let referrersInLibrary = 24
+    /// What may be lifted to find the users of one function or global. With more, its callers or writers are unknown.
+    static let stepsPerSearch = 3000
     /// The facts behind pointers in one function, over all summaries and queries.
     static let factsPerFunction = 24_000
     /// A call with more possible targets than this is unresolved.
@@ -69,7 +69,7 @@ enum Bounds {
 
     /// The definitions that are looked at to describe one argument.
     static let definitionsPerValue = 120
-    static let definitionsPerLibraryValue = 40
+    static let definitionsPerLibraryValue = 80
     /// A call whose arguments are its function's parameters is reported once for each of so many callers.
     static let callersPerCall = 24
     static let callerDepth = 3

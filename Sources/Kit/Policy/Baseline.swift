@@ -21,7 +21,8 @@ package struct Baseline: Codable, Sendable {
     package mutating func add(_ report: Report, input: String?) {
         // What was accepted only for a time must count once that time is over.
         let known = report.findings + report.suppressed.filter { $0.acceptedUntil == nil }
-        appsByIdentity[report.identity, default: []].append(App(input: input, places: KnownPlaces(known)))
+        let places = KnownPlaces(known, predatesFlows: report.surface == nil)
+        appsByIdentity[report.identity, default: []].append(App(input: input, places: places))
     }
 
     /// Sets `new` on every place. Fingerprints recur between apps, so an app that the baseline lacks is all new.

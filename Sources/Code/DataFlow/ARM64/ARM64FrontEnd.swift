@@ -22,6 +22,7 @@ final class ARM64FrontEnd: FrontEnd {
         lifter = Lifter(helpers)
     }
 
+    var instructionCount: Int { code.instructionCount }
     var functionCount: Int { code.starts.count }
 
     func lift(_ function: FunctionID, into graph: inout Graph) -> Int {

@@ -1,6 +1,7 @@
 /// Turns the code of one language or processor into graphs. The solver knows a binary through this alone.
 protocol FrontEnd: AnyObject {
     var functionCount: Int { get }
+    var instructionCount: Int { get }
     var types: TypeTable { get }
     var callees: CalleeTable { get }
 

@@ -201,6 +201,16 @@ struct Graph: Sendable {
         var firstStore: Int { counts.stores }
     }
 
+    /// Room that is never filled costs nothing, while an array that doubles is held twice for a time.
+    mutating func reserve(forInstructions count: Int) {
+        nodes.reserveCapacity(count)
+        operands.reserveCapacity(2 * count)
+        uses.reserveCapacity(2 * count)
+        stores.reserveCapacity(count / 3)
+        calls.reserveCapacity(count / 8)
+        edges.reserveCapacity(count / 3)
+    }
+
     var mark: Mark {
         Mark(counts: (nodes.count, operands.count, stores.count, calls.count, edges.count, instances.count))
     }

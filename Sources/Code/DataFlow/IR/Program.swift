@@ -27,6 +27,8 @@ final class Program {
     private var addressUses: [UInt64: [Use]] = [:]
     private var hasPlainC = false
     private var searchedAddresses: Set<UInt64> = []
+    private var partlySearched: Set<UInt64> = []
+    private var liftedWithInliners: Set<FunctionID> = []
 
     init(_ frontEnd: any FrontEnd, scope: Scope, isLibrary: Bool = false, steps: Int) {
         self.isLibrary = isLibrary
@@ -39,6 +41,7 @@ final class Program {
         incoming = [[CallID]](repeating: [], count: frontEnd.functionCount)
         guard scope == .whole else { return }
         let functions = (0..<FunctionID(frontEnd.functionCount)).filter { !frontEnd.isPlainC($0) }
+        graph.reserve(forInstructions: frontEnd.instructionCount)
         hasPlainC = functions.count < frontEnd.functionCount
         for function in functions where !frontEnd.isContinuation(function) { liftAlone(function) }
         for function in functions { liftAlone(function) }
@@ -97,22 +100,35 @@ final class Program {
         }
     }
 
-    /// Lifts the code that names an address, and the callers that have such code inlined.
-    func liftReferrers(of address: UInt64, depth: Int = 0) {
+    /// Lifts the code that names an address, and the callers that have such code inlined, as far as one search may.
+    private func liftReferrers(of address: UInt64) {
         guard scope == .onDemand || hasPlainC, searchedAddresses.insert(address).inserted else { return }
-        for function in frontEnd.referrers(of: address) { liftWithInliners(function, depth: depth) }
-    }
-
-    /// Whether it would cost too much to lift all the code that names an address.
-    func isWidelyUsed(_ address: UInt64) -> Bool {
-        scope == .onDemand && frontEnd.referrers(of: address).count > Bounds.referrersInLibrary
-    }
-
-    func liftWithInliners(_ function: FunctionID, depth: Int = 0) {
-        lift(function)
-        if depth < Bounds.inliningDepth, frontEnd.isInlined(function) {
-            liftReferrers(of: frontEnd.address(of: function), depth: depth + 1)
+        let floor = stepsLeft - Bounds.stepsPerSearch
+        if !frontEnd.referrers(of: address).allSatisfy({ liftWithInliners($0, stoppingAt: floor) }) {
+            partlySearched.insert(address)
         }
+    }
+
+    /// Whether so much code names an address that not all of it is lifted.
+    func isWidelyUsed(_ address: UInt64) -> Bool {
+        liftReferrers(of: address)
+        return partlySearched.contains(address)
+    }
+
+    /// Returns false if it stopped because no more steps than `floor` were left.
+    @discardableResult func liftWithInliners(_ function: FunctionID, stoppingAt floor: Int = .min, depth: Int = 0)
+        -> Bool
+    {
+        guard stepsLeft > floor || graph.functions[Int(function)].state != .notLifted else { return false }
+        lift(function)
+        guard scope == .onDemand || hasPlainC, depth < Bounds.inliningDepth, frontEnd.isInlined(function),
+            !liftedWithInliners.contains(function), spend(1)
+        else { return true }
+        let isWhole = frontEnd.referrers(of: frontEnd.address(of: function)).allSatisfy {
+            spend(1) && liftWithInliners($0, stoppingAt: floor, depth: depth + 1)
+        }
+        if isWhole { liftedWithInliners.insert(function) }
+        return isWhole
     }
 
     /// The direct calls of a function, and the places that make a closure of it.

@@ -32,7 +32,9 @@ final class CallReader {
             needsCaller = needsCaller || functions.last.map(evaluator.openFunctions.contains) == true
             return value
         }
-        if needsCaller, callers.count < Bounds.callerDepth, let outermost = functions.last {
+        if needsCaller, callers.count < Bounds.callerDepth, let outermost = functions.last,
+            !program.isWidelyUsed(program.frontEnd.address(of: outermost))
+        {
             let further = resolver.namedCallers(of: outermost).filter {
                 program.graph[call: $0].kind != .closure && !functions.contains(program.graph[call: $0].function)
             }

@@ -54,6 +54,7 @@ struct NamedConstants {
 
     /// The stored properties of classes and views.
     mutating func readFields() {
+        let views = ViewLiterals(program)
         for (id, field) in program.types.fields.enumerated() {
             guard names.namesSecret(field.name), program.types.declaredType(of: FieldID(id)).mayBeText else { continue }
             let cell = Operand.address(Location.ofField(FieldID(id)))
@@ -64,9 +65,14 @@ struct NamedConstants {
             let owner = program.types[composite: field.owner]
             let scope =
                 owner.descriptor.flatMap { program.types.image.swiftContextPath($0).first?.string } ?? owner.title
-            add(
-                evaluator.value(of: words, as: .value), named: field.title, at: owner.descriptor ?? owner.address,
-                scope: scope)
+            let value = evaluator.value(of: words, as: .value)
+            let isKnown = value.alternatives.contains { $0.constantData?.isEmpty == false }
+            let guesses =
+                owner.isClass || isKnown || !program.spend(program.types.composites.count + program.callees.count)
+                ? [] : views.literals(near: FieldID(id)).map(Value.init(text:))
+            for value in [value] + guesses {
+                add(value, named: field.title, at: owner.descriptor ?? owner.address, scope: scope)
+            }
         }
     }
 
@@ -99,6 +105,8 @@ struct NamedConstants {
         if let builder = callee.summary.builder, builder.shape != .insertion {
             evaluator.budget = Bounds.definitionsPerValue
             readPairs(in: evaluator.value(ofCall: call, .result, port: 0, isPart: false), at: instruction.address)
+        } else if callee.name == "Swift.Dictionary.init(dictionaryLiteral:)" {
+            readPairs(in: evaluator.evaluate(Place(side: .argument), at: call), at: instruction.address)
         } else if callee.summary.extracts || callee.summary.pair != nil,
             let place = callee.summary.pair?.value ?? callee.shape.argument(0)
         {
@@ -122,7 +130,10 @@ struct NamedConstants {
         }
         for parameter in text.pieces(separatedBy: "?").dropFirst().flatMap({ $0.pieces(separatedBy: "&") }) {
             let halves = parameter.pieces(separatedBy: "=")
-            if halves.count == 2, isSecret(halves[0]) { add(Value(text: halves[1]), named: halves[0], at: address) }
+            guard halves.count == 2 else { continue }
+            // In a query, and only there, it is the key of services such as OpenWeather.
+            let name = halves[0].asciiLowercased == "appid" ? halves[0] + " key" : halves[0]
+            if isSecret(name) { add(Value(text: halves[1]), named: name, at: address) }
         }
     }
 

@@ -14,7 +14,7 @@ struct EmbeddedViews {
         return views.flatMap { parent -> [Instance] in
             let children = program.types.children(of: parent).filter { !bindingOffsets(in: $0).isEmpty }
             guard !children.isEmpty else { return [] }
-            return functions(of: parent).flatMap { instances(of: children, in: $0) }
+            return functions(of: parent) { _ in true }.flatMap { instances(of: children, in: $0) }
         }
     }
 
@@ -24,13 +24,13 @@ struct EmbeddedViews {
     }
 
     /// Its methods, and what they call and make closures of.
-    private func functions(of view: CompositeID) -> [FunctionID] {
+    func functions(of view: CompositeID, through isFollowed: (CallInstruction) -> Bool) -> [FunctionID] {
         var found = program.types.methods(of: view).compactMap(program.frontEnd.function(calledThrough:))
         var (seen, next) = (Set(found), 0)
         while next < min(found.count, Bounds.functionsPerView) {
             for id in program.graph.functions[Int(found[next])].calls {
                 let call = program.graph[call: id]
-                if call.kind == .direct || call.kind == .closure, seen.insert(call.target).inserted {
+                if call.kind == .direct || call.kind == .closure, isFollowed(call), seen.insert(call.target).inserted {
                     found.append(call.target)
                 }
             }

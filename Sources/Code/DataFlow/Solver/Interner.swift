@@ -39,6 +39,8 @@ struct Interner<Key: QuickHashable> {
         return (id, true)
     }
 
+    mutating func reserveCapacity(_ count: Int) { keys.reserveCapacity(count) }
+
     private mutating func grow() {
         slots = [Int32](repeating: -1, count: 2 * slots.count)
         for id in keys.indices { slots[slot(of: keys[id])] = Int32(truncatingIfNeeded: id) }

@@ -53,6 +53,9 @@ final class Resolver {
             switch instruction.kind {
             case .direct, .closure: Targets(functions: [instruction.target])
             case .return: Targets()
+            // Without types, the search for what a C pointer or a C++ table holds goes everywhere and finds little.
+            case .indirect where program.graph.functions[Int(instruction.function)].isPlainC:
+                Targets(isUnresolved: true)
             case .indirect: targets(through: instruction.pointer)
             case .named, .toSuper:
                 program.callees[instruction.target].isSelector

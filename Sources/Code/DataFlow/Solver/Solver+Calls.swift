@@ -81,7 +81,7 @@ extension Solver {
     }
 
     private func expandCallers(of function: FunctionID, port: Int, _ path: PathID, _ cursor: Cursor) {
-        guard !program.isWidelyUsed(program.frontEnd.address(of: function)) else { return note(.budget, cursor) }
+        if program.isWidelyUsed(program.frontEnd.address(of: function)) { note(.budget, cursor) }
         let named = resolver.namedCallers(of: function).filter { program.graph[call: $0].has(port) }
         _ = program.spend(named.count / 2)
         for call in named { readArgument(port, of: call, path, cursor) }

@@ -92,10 +92,11 @@ extension Solver {
     func expandCell(_ path: PathID, _ cursor: Cursor) {
         guard let (step, rest) = paths.split(path) else { return }
         let address = UInt64(bitPattern: step.offset)
-        guard address >= Location.limit || !program.isWidelyUsed(address) else { return note(.budget, cursor) }
         // Lifting all of a class for one argument costs a library too much.
         guard address < Location.limit || program.scope == .whole || !isExact else { return add(.unknown, cursor) }
         let before = (facts.keys.count, leaves.count, links.count)
+        let named = Location.field(at: address).map { program.types.field($0)?.offsetSlot } ?? address
+        if named.map(program.isWidelyUsed) == true { note(.budget, cursor) }
         var uses = program.uses(near: address).map { ($0, Int64(0)) }
         if let field = Location.field(at: address) {
             uses += resolver.fields?.uses(of: field) ?? []

@@ -123,6 +123,12 @@ final class Solver {
         self.mode = mode
         self.resolver = resolver
         factCounts = [Int32](repeating: 0, count: program.frontEnd.functionCount)
+        let expected = program.graph.nodes.count
+        facts.reserveCapacity(expected)
+        predecessors.reserveCapacity(expected)
+        askedPaths.reserveCapacity(expected)
+        leaves.reserveCapacity(expected / 2)
+        links.reserveCapacity(expected / 2)
     }
 
     var isExact: Bool { mode != .data }

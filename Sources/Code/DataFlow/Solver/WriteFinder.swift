@@ -56,9 +56,11 @@ private func scan(_ id: NodeID, _ resolver: Resolver, visit: (NodeID) -> Bool) -
             return true
         }
         return resolver.writers(among: targets, through: port, at: use.index).contains { function in
-            // In a library, a callee is lifted only by a query, which has a budget for it.
+            // In a library and in C, a callee is lifted only by a query, which has a budget for it.
             let isLifted = program.graph.functions[Int(function)].state == .lifted
-            return !(isLifted || (program.scope == .whole && program.lift(function)))
+            return
+                !(isLifted
+                || (program.scope == .whole && !program.frontEnd.isPlainC(function) && program.lift(function)))
                 || program.graph.parameter(port, of: function).map(visit) == true
         }
     }

@@ -28,8 +28,10 @@ struct ScriptInjection: Rule {
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
         app.eachFlow(from: Set.outside.union(Set.halfTrusted).union([.input]), to: [.script]) { site in
             guard !site.flow.treatments.contains(.escaped) else { return nil }
-            // A script that the user picks, run in a context with no page, is how an app offers plug-ins.
-            if site.source == .document, site.flow.api == "evaluateScript:" {
+            // A whole script that the user picks or pastes, run in a context with no page, is how an app offers plug-ins.
+            if site.source == .document || (site.source == .input && site.flow.isUnchanged),
+                site.flow.api == "evaluateScript:"
+            {
                 return site.fault("is run as JavaScript", .low)
             }
             // A page that is handed back its own words gains something only where another frame sent them.
