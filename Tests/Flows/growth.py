@@ -21,7 +21,8 @@ MOST_GROWTH = 12
 
 def renamed(code: bytes, number: int) -> bytes:
     """Names keep their lengths, so that the object file stays whole."""
-    code = code.replace(b"3App", b"3A%02d" % number).replace(b"Case", b"C%03d" % number)
+    code = code.replace(b"3App", b"3A%02d" % number).replace(b"3Kit", b"3K%02d" % number)
+    code = code.replace(b"Case", b"C%03d" % number)
     return code.replace(b"_main\0", b"_m%03d\0" % number) if number else code
 
 
@@ -29,14 +30,16 @@ def make_apps(folder: Path) -> list[Path]:
     app = next(app for app in plan.whole() if app.name == "swift-00-O")
     (folder / "objects").mkdir()
     (folder / "unstripped").mkdir()
-    kit = builder.compile_module(app, "Kit", code, folder) if (code := program.framework_source(app)) else []
-    original, *stubs = builder.compile_module(app, "App", program.app_source(app), folder)
-    copies = [folder / f"objects/{number}.o" for number in range(max(COPIES))]
-    for number, copy in enumerate(copies):
-        copy.write_bytes(renamed(original.read_bytes(), number))
+    kit, *kit_stubs = builder.compile_module(app, "Kit", program.framework_source(app), folder)
+    main, *stubs = builder.compile_module(app, "App", program.app_source(app), folder)
+    copies = []
+    for number in range(max(COPIES)):
+        for original in (main, kit):
+            copies.append(original.with_stem(f"{original.stem}{number}"))
+            copies[-1].write_bytes(renamed(original.read_bytes(), number))
     bundles = []
     for count in COPIES:
-        builder.link([*copies[:count], *kit, *stubs], builder.AS_APP, builder.EXECUTABLE, folder)
+        builder.link([*copies[: 2 * count], *kit_stubs, *stubs], builder.AS_APP, builder.EXECUTABLE, folder)
         bundles.append((folder / builder.BUNDLE).rename(folder / f"{count}.app"))
     return bundles
 
