@@ -3,7 +3,7 @@ import Time
 /// The result of one audit. Its JSON form is the stored format, so a field that is added later must be optional.
 package struct Report: Codable, Sendable, Equatable {
     package struct Tool: Codable, Sendable, Equatable {
-        package static let current = Tool(name: "ipascan", version: "0.1.0")
+        package static let current = Tool(name: "ipascan", version: "0.2.0")
 
         package let name: String
         package let version: String
