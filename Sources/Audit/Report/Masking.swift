@@ -8,7 +8,7 @@ extension Report {
         findings.editEach { $0.evidence.editEach(visit) }
         suppressed.editEach { $0.evidence.editEach(visit) }
         checks.editEach { $0.evidence.editEach(visit) }
-        surface?.flows.editEach { $0.trace.editEach(visit) }
+        surface?.editPlaces(visit)
     }
 
     /// Rewrites every piece of text that came from the app.
@@ -75,11 +75,8 @@ extension Report {
             for field in [\Privacy.CollectedData.purposes, \.manifests] { edit(&data[keyPath: field]) }
         }
         files.editEach { edit(&$0.path) }
-        surface?.flows.editEach { flow in
-            edit(&flow.path)
-            edit(&flow.function)
-            flow.trace.editEach(edit)
-        }
+        surface?.rewriteNames(rewrite)
+        surface?.editPlaces(edit)
         findings.editEach(edit)
         suppressed.editEach(edit)
         checks.editEach { check in
