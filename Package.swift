@@ -1,10 +1,11 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
-func system(_ name: String, pkgConfig: String, apt: String, brew: String) -> Target {
+/// `brew` is nil for a library that macOS has itself.
+func system(_ name: String, pkgConfig: String, apt: String, brew: String?) -> Target {
     .systemLibrary(
         name: name, path: "Sources/Support/System/\(name)", pkgConfig: pkgConfig,
-        providers: [.apt([apt]), .brew([brew])])
+        providers: [.apt([apt]), .brew(brew.map { [$0] } ?? [])])
 }
 
 func targets(_ names: String) -> [Target.Dependency] {
@@ -49,13 +50,13 @@ let package = Package(
         system("CDeflate", pkgConfig: "libdeflate", apt: "libdeflate-dev", brew: "libdeflate"),
         system("CISAL", pkgConfig: "libisal", apt: "libisal-dev", brew: "isa-l"),
         system("CPlist", pkgConfig: "libplist-2.0", apt: "libplist-dev", brew: "libplist"),
-        system("CXML", pkgConfig: "libxml-2.0", apt: "libxml2-dev", brew: "libxml2"),
+        system("CXML", pkgConfig: "libxml-2.0", apt: "libxml2-dev", brew: nil),
         system("COpenSSL", pkgConfig: "libcrypto", apt: "libssl-dev", brew: "openssl@3"),
         system("CYAML", pkgConfig: "yaml-0.1", apt: "libyaml-dev", brew: "libyaml"),
         system("CVectorscan", pkgConfig: "libhs", apt: "libvectorscan-dev", brew: "vectorscan"),
         system("CHTTPServer", pkgConfig: "libmicrohttpd", apt: "libmicrohttpd-dev", brew: "libmicrohttpd"),
-        system("CSQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev", brew: "sqlite"),
-        system("CCurl", pkgConfig: "libcurl", apt: "libcurl4-openssl-dev", brew: "curl"),
+        system("CSQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev", brew: nil),
+        system("CCurl", pkgConfig: "libcurl", apt: "libcurl4-openssl-dev", brew: nil),
 
         support.target("Bytes", uses: "CPlatform"),
         support.target("Text", uses: "Bytes"),

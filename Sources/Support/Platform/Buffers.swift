@@ -20,7 +20,7 @@ package final class Buffer: @unchecked Sendable {
         guard let base = memory.baseAddress else { return }
         let largePage = 2 << 20
         let start = offset + (largePage - (Int(bitPattern: base) + offset) % largePage) % largePage
-        if start < memory.count { madvise(base + start, memory.count - start, MADV_DONTNEED) }
+        if start < memory.count { ipascan_discard(base + start, memory.count - start) }
     }
 
     package func region(at offset: Int = 0, count: Int) -> UnsafeMutableRawBufferPointer {

@@ -18,7 +18,7 @@ extension File {
 
     /// Returns once the contents are on the disk.
     package func synchronize() throws {
-        guard fsync(descriptor) == 0 else { throw ReadError.lastSystemError }
+        guard ipascan_synchronize(descriptor) == 0 else { throw ReadError.lastSystemError }
     }
 
     /// Returns once the new name is on the disk.

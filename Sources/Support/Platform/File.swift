@@ -8,6 +8,9 @@ package final class File: Sendable {
     package static let standardOutput = File(descriptor: STDOUT_FILENO, isOwned: false)
     package static let standardError = File(descriptor: STDERR_FILENO, isOwned: false)
 
+    /// Darwin refuses to read or write 2 GiB or more in one call.
+    private static let longestTransfer = 1 << 30
+
     let descriptor: Int32
     private let isOwned: Bool
 
@@ -57,7 +60,8 @@ package final class File: Sendable {
     package func read(into buffer: UnsafeMutableRawBufferPointer, at offset: Int) throws {
         var done = 0
         while let base = buffer.baseAddress, done < buffer.count {
-            let count = try retrying { pread(descriptor, base + done, buffer.count - done, off_t(offset + done)) }
+            let wanted = min(buffer.count - done, Self.longestTransfer)
+            let count = try retrying { pread(descriptor, base + done, wanted, off_t(offset + done)) }
             guard count > 0 else { throw ReadError(.truncated, "the file became shorter while it was being read") }
             done += count
         }
@@ -82,7 +86,8 @@ package final class File: Sendable {
     package func write(_ bytes: ByteView) throws {
         var done = 0
         while let base = bytes.buffer.baseAddress, done < bytes.count {
-            done += try retrying { CPlatform.write(descriptor, base + done, bytes.count - done) }
+            let count = min(bytes.count - done, Self.longestTransfer)
+            done += try retrying { CPlatform.write(descriptor, base + done, count) }
         }
     }
 

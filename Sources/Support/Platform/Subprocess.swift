@@ -102,8 +102,15 @@ package final class Subprocess: Sendable {
 
     /// The memory that it holds now; nil where the system does not say.
     package var residentBytes: Int? {
-        let fields = Environment.systemText(at: "/proc/\(id)/statm")?.pieces(separatedBy: " ")
-        return fields?.dropFirst().first.flatMap { Int($0) }.map { $0 * Int(getpagesize()) }
+        #if canImport(Darwin)
+            var task = proc_taskinfo()
+            let size = Int32(MemoryLayout.size(ofValue: task))
+            guard proc_pidinfo(id, PROC_PIDTASKINFO, 0, &task, size) == size else { return nil }
+            return Int(clamping: task.pti_resident_size)
+        #else
+            let fields = Environment.systemText(at: "/proc/\(id)/statm")?.pieces(separatedBy: " ")
+            return fields?.dropFirst().first.flatMap { Int($0) }.map { $0 * Int(getpagesize()) }
+        #endif
     }
 
     private func reap(into ending: inout Ending?, options: Int32) -> Ending? {
@@ -125,7 +132,13 @@ package final class Subprocess: Sendable {
 extension Environment {
     /// The running program's own file.
     package static let executablePath: String = {
-        if let path = absolutePath("/proc/self/exe") { return path }
+        #if canImport(Darwin)
+            var path = [UInt8](repeating: 0, count: Int(MAXPATHLEN))
+            let length = proc_pidpath(getpid(), &path, UInt32(MAXPATHLEN))
+            if length > 0 { return String(decoding: path.prefix(Int(length)), as: UTF8.self) }
+        #else
+            if let path = absolutePath("/proc/self/exe") { return path }
+        #endif
         let name = CommandLine.arguments.first ?? "ipascan"
         let folders = name.includes("/") ? [""] : Environment["PATH"]?.pieces(separatedBy: ":") ?? []
         return folders.lazy.compactMap { absolutePath($0.appending(path: name)) }.first ?? name

@@ -15,7 +15,9 @@
 
 // What Swift cannot import: GNU extensions, macros and variadic calls.
 
-#ifndef __APPLE__
+#ifdef __APPLE__
+#include <libproc.h>
+#else
 void *memmem(const void *, size_t, const void *, size_t);
 #endif
 
@@ -39,6 +41,22 @@ static inline void *ipascan_allocate(size_t size) {
     if (size >= 4 << 20) madvise(pages, size, MADV_HUGEPAGE);
 #endif
     return pages;
+}
+
+static inline void ipascan_discard(void *pages, size_t size) {
+#ifdef __APPLE__
+    madvise(pages, size, MADV_FREE);  // Darwin's MADV_DONTNEED keeps the content, and so the pages.
+#else
+    madvise(pages, size, MADV_DONTNEED);
+#endif
+}
+
+static inline int ipascan_synchronize(int descriptor) {
+#ifdef __APPLE__
+    // Darwin's fsync leaves the data in the drive's cache. Not every file system can do better.
+    if (fcntl(descriptor, F_FULLFSYNC) == 0) return 0;
+#endif
+    return fsync(descriptor);
 }
 
 static inline int ipascan_terminal_columns(int descriptor) {
