@@ -8,6 +8,8 @@ import Time
 package struct Policy: Sendable {
     package private(set) var profile: Profile?
     package private(set) var gate = Gate()
+    /// As it is written. Only the command line opens it: a server must not read a path that a client names.
+    package private(set) var baselinePath: String?
     package private(set) var customRules: [CustomRule] = []
     /// What the team's own libraries do with data.
     package private(set) var models: [String] = []
@@ -29,7 +31,7 @@ package struct Policy: Sendable {
         }
         // Each entry that the HTML report offers comes with its own `accept:` line.
         let fields = try root.fields(
-            of: "a policy", known: ["version", "profile", "gate", "severity", "accept", "rules", "models"],
+            of: "a policy", known: ["version", "profile", "gate", "baseline", "severity", "accept", "rules", "models"],
             repeatable: ["accept"]
         )
         if let version = fields["version"], try version.text(for: "version") != "1" {
@@ -37,6 +39,7 @@ package struct Policy: Sendable {
         }
         profile = try fields["profile"]?.choice(for: "profile")
         gate = try fields["gate"].map(Gate.init) ?? gate
+        baselinePath = try fields["baseline"]?.text(for: "baseline")
         for node in fields["models"]?.items ?? [] {
             let line = try node.text(for: "a model")
             do { try ModelTable.check(line) } catch { throw node.error(error.description) }

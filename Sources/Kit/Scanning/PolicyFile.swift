@@ -47,6 +47,16 @@ package struct PolicyFile: Sendable {
         return try PolicyFile(loading: defaultName)
     }
 
+    /// The baseline that it names, with a relative path starting at the policy's own folder.
+    package var baselinePath: String? {
+        policy.baselinePath.map { path in
+            guard !path.begins(with: "/") else { return path }
+            let folder = name.removing(suffix: name.fileName) ?? ""
+            // A lone dash would be standard input.
+            return folder.isEmpty && path == "-" ? "./-" : folder + path
+        }
+    }
+
     /// Of `accept` entries that are expired, ambiguous or unused.
     package func warnings(on day: Timestamp, use: EntryUse = EntryUse(), sawAllApps: Bool = false) -> [String] {
         policy.warnings(on: day, use: use, sawAllApps: sawAllApps).map { "\(name): \($0)" }

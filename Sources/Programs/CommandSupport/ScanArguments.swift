@@ -36,17 +36,21 @@ extension Arguments {
         return resources
     }
 
+    package func policyFile(scanning inputs: [String]) throws -> PolicyFile {
+        try self[.config].map(PolicyFile.init(loading:))
+            ?? PolicyFile.inWorkingFolder(scanning: inputs, warn: Console.warn)
+    }
+
     /// An `earlier` gate, that of the shards to merge, wins over the policy's and loses to the options.
     package func judge(scanning inputs: [String], isBatch: Bool, earlier: Gate = Gate()) throws -> Judge {
-        let policyFile =
-            try self[.config].map(PolicyFile.init(loading:))
-            ?? PolicyFile.inWorkingFolder(scanning: inputs, warn: Console.warn)
+        let policyFile = try policyFile(scanning: inputs)
         var gate = Gate()
         gate.failOn = self[.failOn].flatMap(Severity.init)
         gate.minScore = try number(.minScore, in: 0...100)
         gate.minSecurityScore = try number(.minSecurityScore, in: 0...100)
-        let stored = try self[.baseline].map { path in
-            try configuring("--baseline") { try BaselineFile(loading: path, isForBatch: isBatch) }
+        let setting = has(.baseline) ? "--baseline" : "\(policyFile.name): baseline"
+        let stored = try (self[.baseline] ?? policyFile.baselinePath).map { path in
+            try configuring(setting) { try BaselineFile(loading: path, isForBatch: isBatch) }
         }
         var judge = Judge(policyFile, gate: gate.falling(backOn: earlier), baseline: stored?.baseline)
         judge.baselinePaths = stored?.paths ?? []

@@ -27,7 +27,7 @@ struct DiffCommand: Command {
     init(_ arguments: Arguments) throws {
         inputs = arguments.operands
         guard inputs != ["-", "-"] else { throw UsageError("only one side can come from standard input") }
-        judge = try arguments.judge(scanning: inputs, isBatch: false)
+        judge = Judge(try arguments.policyFile(scanning: inputs))
         auditor = try Auditor(arguments.scanOptions(), policy: judge.policy)
         auditor.threadCount = try arguments.resources().threadCount
         isProfileGiven = arguments.has(.profile)

@@ -6,7 +6,8 @@ import Platform
 package enum Program {
     package static var commands: [any Command.Type] {
         [
-            ScanCommand.self, RulesCommand.self, ShowCommand.self, ExtractCommand.self, DiffCommand.self,
+            ScanCommand.self, InitCommand.self, RulesCommand.self, ShowCommand.self, ExtractCommand.self,
+            DiffCommand.self,
             RenderCommand.self, MergeCommand.self,
         ] + HandOver.commands + [CompletionsCommand.self, ManualCommand.self]
     }
