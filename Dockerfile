@@ -5,7 +5,7 @@ ARG RUNTIME_IMAGE=docker.io/library/debian:12-slim
 FROM ${BUILD_IMAGE} AS build
 WORKDIR /src
 COPY . .
-RUN scripts/install-packages.sh make && make dist
+RUN scripts/install-packages.sh make && make deb
 
 FROM ${RUNTIME_IMAGE}
 COPY --from=build /src/dist/ /tmp/dist/

@@ -4,23 +4,29 @@ DESTDIR ?=
 BIN ?= .build/release
 SWIFT_FLAGS ?=
 # Debian's own interpreter is the one that sees Debian's Python packages.
-PYTHON ?= /usr/bin/python3
+PYTHON ?= $(if $(macos),python3,/usr/bin/python3)
 
 BUILD_PACKAGES = pkg-config libzip-dev libdeflate-dev libisal-dev libplist-dev libxml2-dev libssl-dev libyaml-dev \
 	libvectorscan-dev libmicrohttpd-dev libsqlite3-dev libcurl4-openssl-dev
 SWIFT_TEST_PACKAGES = lld-19 llvm-19 openssl zip unzip sqlite3 libxml2-utils python3 python3-jsonschema python3-yaml \
 	fish zsh mandoc
-PYTHON_TEST_PACKAGES = chromium chromium-driver fonts-liberation python3-selenium curl jq
+PYTHON_TEST_PACKAGES = chromium chromium-driver fonts-liberation python3-selenium curl jq gh git gcc patchelf \
+	python3-wheel
 
 swift_build = swift build --explicit-target-dependency-import-check error $(SWIFT_FLAGS)
+macos = $(filter Darwin,$(shell uname -s))
+# macOS has Swift's runtime, and needs room in the executables for the paths of bundled libraries.
+link_flags = $(if $(macos),-Xlinker -headerpad_max_install_names,--static-swift-stdlib)
 need = @scripts/install-packages.sh
 release = $(if $(filter .build/release,$(BIN)),.build/release.stamp)
 python_tests = $(sort $(dir $(wildcard Tests/*/test*.py)))
 share = $(DESTDIR)$(PREFIX)/share
+macos_suites = ReportDrift Gate Policy Init Fleet Library Overwriting Subprocess PlistReading SecretFinder TokenFormat
 rewrite = IPASCAN_REWRITE=1 swift test --skip-build
 
 .PHONY: build demo test test-build example lint install uninstall dist samples reports docs fuzz limits slurm load bench \
 	flows growth image smoke clean help
+.PHONY: test-macos deb portable packages
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
 
@@ -29,7 +35,7 @@ build: $(release) ## Build the release executables in .build/release
 # A stamp, so that `make && sudo make install` needs no Swift on root's PATH.
 .build/release.stamp: Package.swift $(shell find Sources Plugins) $(wildcard .build/release/ipascan)
 	$(need) $(BUILD_PACKAGES)
-	$(swift_build) --configuration release --static-swift-stdlib
+	$(swift_build) --configuration release $(link_flags)
 	@touch $@
 
 demo: build ## Audit the weak sample app
@@ -51,6 +57,14 @@ test: test-build ## Run the Swift, server and browser tests
 	IPASCAN="$(CURDIR)/.build/debug/ipascan" $(PYTHON) Tests/Flows/run.py --seed 1
 	@test -d ../shared/data || printf '\nWARNING: %s\n' >&2 \
 		"../shared/data is absent, so the tests against other projects' schemas, plists and advisories were SKIPPED."
+
+# The other tests compile apps against the Linux toolchain, or call Debian's tools.
+test-macos: ## Run the tests that need no Linux
+	$(need) $(BUILD_PACKAGES)
+	$(swift_build) --build-tests
+	swift test --skip-build --filter '\.($(subst $() ,|,$(macos_suites)))Tests/'
+	$(PYTHON) -m unittest discover Tests/Released
+	$(PYTHON) -m unittest discover Tests/Server --pattern test_upload.py
 
 # In the main package's build folder, so that the library is not compiled a second time.
 example: ## Build the example of the Swift library, and run it on the samples
@@ -79,11 +93,23 @@ uninstall: ## Remove what install wrote
 		"$(share)/fish/vendor_completions.d/ipascan.fish"
 	rm -rf "$(share)/doc/ipascan"
 
-dist: build ## Build a .deb in dist/ that needs no Swift toolchain
+dist: portable $(if $(macos),,deb) ## Build all packages in dist/; none needs a Swift toolchain
+
+portable: build $(if $(macos),.build/tools/macos/ready) ## Build the wheel and the tar archive, with their libraries
+	$(need) binutils patchelf python3-wheel
+	rm -rf .build/portable dist/ipascan-*.whl dist/ipascan-*.tar.gz
+	$(MAKE) install DESTDIR= PREFIX=.build/portable
+	$(if $(macos),.build/tools/macos/bin/python,$(PYTHON)) Packaging/portable.py .build/portable dist
+
+deb: build ## Build the .deb
 	$(need) dpkg-dev binutils
 	rm -rf .build/deb dist/ipascan_*.deb
 	$(MAKE) install DESTDIR=.build/deb PREFIX=/usr
 	scripts/build-deb.sh .build/deb dist
+
+packages: portable ## Try the wheel and the archive in a bare Debian 12 and 13 (as root); ARGS may name an app
+	$(need) debootstrap iproute2 openssl
+	IPASCAN=$(abspath $(BIN))/ipascan Tests/Packages/run.sh dist $(ARGS)
 
 samples: .build/tools/samples/ready ## Compile, link and sign Samples/*.ipa again
 	$(need) lld-19 llvm-19 openssl
@@ -133,11 +159,12 @@ smoke: test-build ## Check quickly, on the debug build, that the slow targets st
 	$(MAKE) limits BIN=.build/debug ARGS='size-too-small nested-archives'
 	$(MAKE) load BIN=.build/debug ARGS='--uploads 16 --clients 2'
 	$(MAKE) bench BIN=.build/debug ARGS=--help >/dev/null
-	$(MAKE) --dry-run flows growth slurm image dist >/dev/null
+	$(MAKE) --dry-run flows growth slurm image dist packages >/dev/null
 
 # Tools that Debian lacks come from PyPI, each set into an environment of its own.
 .build/tools/lint/ready: scripts/lint-requirements.txt
 .build/tools/image/ready: scripts/image-requirements.txt
+.build/tools/macos/ready: Packaging/macos-requirements.txt
 .build/tools/samples/ready: Samples/requirements.txt
 .build/tools/%/ready:
 	$(need) python3-venv
@@ -149,4 +176,4 @@ clean: ## Remove all that was built
 	rm -rf .build dist
 
 help: ## List these targets
-	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 12
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12

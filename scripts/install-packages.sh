@@ -1,7 +1,15 @@
 #!/bin/sh
 # Usage: scripts/install-packages.sh PACKAGE...
 # Installs those of the Debian packages that are missing. Does nothing, and needs no rights, when none is.
+# On macOS it installs the Homebrew formulae that Package.swift names instead.
 set -eu
+
+if [ "$(uname -s)" = Darwin ] && command -v brew >/dev/null; then
+    for formula in pkgconf $(sed -n 's/.*brew: "\([^"]*\)".*/\1/p' "$(dirname "$0")/../Package.swift"); do
+        [ -e "$(brew --prefix)/opt/$formula" ] || brew install "$formula" >&2
+    done
+    exit 0
+fi
 
 if ! command -v apt-get >/dev/null; then
     echo "This is not a Debian system, so nothing is installed. docs/install.md lists what is needed." >&2
