@@ -15,7 +15,7 @@ inputs:
   min-security-score:
     description: Fail on a security score below this.
   baseline:
-    description: An earlier JSON report or summary. Only places that it lacks count for fail-on.
+    description: An earlier JSON report or summary. Only places that it lacks count for fail-on. It wins over the policy's.
   config:
     description: The policy. The default is .ipascan.yml.
   profile:
@@ -33,6 +33,9 @@ outputs:
   sarif:
     description: The path of the SARIF file.
     value: ${{ steps.scan.outputs.sarif }}
+  markdown:
+    description: The path of the Markdown summary, for a comment on a pull request.
+    value: ${{ steps.scan.outputs.markdown }}
   summary:
     description: The path of summary.json, which can be the baseline of a later run.
     value: ${{ steps.scan.outputs.summary }}
@@ -43,20 +46,23 @@ runs:
     - id: find
       shell: bash
       run: '"$GITHUB_ACTION_PATH/Recipes/github-action.sh" find'
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
     - if: steps.find.outputs.key != ''
       uses: actions/cache/restore@v4
       id: cache
       with:
-        path: ${{ runner.temp }}/ipascan.tar
+        path: ${{ runner.temp }}/ipascan.tar.gz
         key: ${{ steps.find.outputs.key }}
-    - if: steps.find.outputs.key != ''
+    - if: steps.find.outputs.install == 'true'
       shell: bash
       run: '"$GITHUB_ACTION_PATH/Recipes/github-action.sh" install'
     # Saved before the scan, since a job whose gate fails would save nothing at its end.
     - if: steps.find.outputs.key != '' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v4
       with:
-        path: ${{ runner.temp }}/ipascan.tar
+        path: ${{ runner.temp }}/ipascan.tar.gz
         key: ${{ steps.find.outputs.key }}
     # Inputs go through the environment, so that no file name becomes shell code.
     - id: scan

@@ -56,18 +56,9 @@ struct ShellSupportTests {
             """)
         #expect(finished.status == 1 && !work.has("ran") && work.has("my results/ipascan.sarif"))
         #expect(try work.summary("my results").apps.map(\.status) == [.failed, .passed])
-        #expect(
-            try work.read("outputs") == "status=1\nsarif=my results/ipascan.sarif\nsummary=my results/summary.json\n")
+        let paths = "sarif=my results/ipascan.sarif\nsummary=my results/summary.json\nmarkdown=my results/ipascan.md\n"
+        #expect(try work.read("outputs") == "status=1\n" + paths)
         #expect(try work.read("summary").includes("sound.ipa"))
-    }
-
-    @Test func theActionSaysThatItNeedsSwift() throws {
-        let finished = try Workspace().shell(
-            """
-            mkdir bin; ln -s "$(command -v dirname)" bin
-            RUNNER_TEMP=. PATH="$PWD/bin" "$ROOT/Recipes/github-action.sh" install
-            """)
-        #expect(finished.status == 2 && finished.output.includes("needs Swift 6"))
     }
 
     @Test(arguments: [("weak.ipa", 0, 1), ("sound.ipa", 0, 0), ("broken.ipa", 1, 3)])
