@@ -74,6 +74,7 @@ package struct Evidence: Codable, Sendable, Equatable {
     package var role: Role?
     /// Set when there is a baseline: whether the place is missing from it.
     package var new: Bool?
+    package var triage: Triage?
 
     package init(
         path: String, arch: String? = nil, keyPath: String? = nil, line: Int? = nil, api: String? = nil,

@@ -58,6 +58,9 @@ package struct Report: Codable, Sendable, Equatable {
     package var suppressed: [Finding] = []
     package var checks: [Check] = []
     package var score = Score()
+    /// Only where a gate is set.
+    package var gate: GateResult?
+    package var manualResults: [ManualResult]?
 
     package init(asOf: Timestamp, profile: Profile, input: Input) {
         (self.asOf, self.profile, self.input) = (asOf, profile, input)

@@ -2,10 +2,13 @@ import Report
 import Text
 import Time
 
-/// An entry under `accept:`. A place must meet all of its conditions.
+/// An entry under `accept:` or `triage:`. A place must meet all of its conditions.
 package struct Acceptance: Sendable {
     package let line: Int
-    let reason: String
+    /// Nil for an entry of `triage` that leaves its places standing.
+    let reason: String?
+    /// Only for an entry of `triage`.
+    let triage: Triage?
     /// The last day on which it holds.
     let expires: Timestamp?
     private let rules: [String]?
@@ -15,16 +18,25 @@ package struct Acceptance: Sendable {
     let fingerprints: [String]?
     let bundleIDs: [String]?
 
-    init(_ node: YAMLNode, ruleIDs: [String]) throws {
+    /// `list` is the key that it stands under.
+    init(_ node: YAMLNode, under list: String, ruleIDs: [String]) throws {
+        let isTriage = list == "triage"
         let conditions = ["rule", "path", "component", "fingerprint"]
-        let fields = try node.fields(of: "an entry of accept", known: conditions + ["bundle-id", "reason", "expires"])
+        let others = ["bundle-id", "expires"] + (isTriage ? ["state", "note"] : ["reason"])
+        let fields = try node.fields(of: "an entry of " + list, known: conditions + others)
         guard conditions.contains(where: fields.keys.contains) else {
-            throw node.error("the entry must say what it accepts, with \(conditions.joined(separator: ", "))")
+            let subject = isTriage ? "is about" : "accepts"
+            throw node.error("the entry must say what it \(subject), with \(conditions.joined(separator: ", "))")
         }
-        guard let reason = try fields["reason"]?.text(for: "reason").trimmed, !reason.isEmpty else {
-            throw node.error("the entry needs a reason")
+        line = node.line
+        if isTriage {
+            triage = try Self.triage(in: fields, of: node)
+            reason = triage?.state?.suppresses == true ? triage?.note ?? "Marked as a false positive." : nil
+        } else {
+            triage = nil
+            reason = try fields["reason"]?.text(for: "reason").trimmed
+            guard reason?.isEmpty == false else { throw node.error("the entry needs a reason") }
         }
-        (line, self.reason) = (node.line, reason)
         rules = try fields["rule"]?.rulePatterns(among: ruleIDs)
         paths = try fields["path"]?.texts(for: "path").map {
             $0.pathComponents.filter { $0 != "." }.joined(separator: "/").precomposed
@@ -39,6 +51,15 @@ package struct Acceptance: Sendable {
             }
             return day
         }
+    }
+
+    private static func triage(in fields: [String: YAMLNode], of node: YAMLNode) throws -> Triage {
+        let text = try fields["note"]?.text(for: "note").trimmed
+        let note = text?.isEmpty == true ? nil : text
+        let state: Triage.State? = try fields["state"]?.choice(for: "state")
+        if state == nil, note == nil { throw node.error("the entry needs a state or a note") }
+        if state == .accepted, note == nil { throw node.error("the entry needs a note that says why it is accepted") }
+        return Triage(state: state, note: note)
     }
 
     func hasExpired(on day: Timestamp) -> Bool { expires.map { $0.day < day.day } ?? false }

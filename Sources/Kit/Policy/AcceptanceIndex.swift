@@ -12,11 +12,13 @@ struct AcceptanceIndex {
     /// Those that more different secrets share than there are entries for. Which of them was meant is not known.
     private var ambiguousFingerprints: Set<String> = []
 
-    /// Of the entries that hold for this app on the report's day.
-    init(_ entries: [Acceptance], for report: Report) {
+    /// Of the entries that hold for this app on the report's day: those that suppress places, or else the others.
+    init(_ entries: [Acceptance], for report: Report, suppressing: Bool = true) {
         self.entries = entries
         for (position, entry) in entries.enumerated()
-        where entry.applies(to: report.app) && !entry.hasExpired(on: report.asOf) {
+        where (entry.reason != nil) == suppressing && entry.applies(to: report.app)
+            && !entry.hasExpired(on: report.asOf)
+        {
             if let fingerprints = entry.fingerprints {
                 for fingerprint in fingerprints { byFingerprint[fingerprint, default: []].append(position) }
             } else if let paths = entry.paths, !paths.contains(where: { $0.includes("*") }) {

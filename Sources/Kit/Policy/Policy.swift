@@ -15,12 +15,13 @@ package struct Policy: Sendable {
     package private(set) var models: [String] = []
     private var severities: [(rules: [String], severity: Severity)] = []
     private var acceptances: [Acceptance] = []
+    private var manualTests: [ManualTest] = []
 
     package init() {}
 
     /// Whether it changes findings, as opposed to only judging them.
     package var shapesReports: Bool {
-        !customRules.isEmpty || !models.isEmpty || !severities.isEmpty || !acceptances.isEmpty
+        !customRules.isEmpty || !models.isEmpty || !severities.isEmpty || !acceptances.isEmpty || !manualTests.isEmpty
     }
 
     /// Throws a `PolicyError`.
@@ -29,11 +30,11 @@ package struct Policy: Sendable {
         for (key, _) in try root.pairs(of: "a policy") where try Gate.keys.contains(key.text(for: "a key")) {
             throw try key.error("\(key.text(for: "a key")) belongs under gate:")
         }
-        // Each entry that the HTML report offers comes with its own `accept:` line.
+        // What the HTML report exports is appended as it is, with its own `accept:`, `triage:` or `manual:` line.
+        let lists = ["accept", "triage", "manual"]
         let fields = try root.fields(
-            of: "a policy", known: ["version", "profile", "gate", "baseline", "severity", "accept", "rules", "models"],
-            repeatable: ["accept"]
-        )
+            of: "a policy", known: ["version", "profile", "gate", "baseline", "severity", "rules", "models"] + lists,
+            repeatable: lists)
         if let version = fields["version"], try version.text(for: "version") != "1" {
             throw version.error("this ipascan reads only version 1 of the policy; a later one needs a newer ipascan")
         }
@@ -57,15 +58,22 @@ package struct Policy: Sendable {
         severities = try (fields["severity"]?.pairs(of: "severity") ?? []).map { rule, severity in
             try (rule.rulePatterns(among: ruleIDs), severity.choice(for: "severity"))
         }
-        for (key, value) in try root.pairs(of: "a policy") where try key.text(for: "a key") == "accept" {
-            acceptances += try value.items.map { try Acceptance($0, ruleIDs: ruleIDs) }
+        for (key, value) in try root.pairs(of: "a policy") {
+            let list = try key.text(for: "a key")
+            if list == "manual" {
+                manualTests += try value.items.map(ManualTest.init)
+            } else if lists.contains(list) {
+                acceptances += try value.items.map { try Acceptance($0, under: list, ruleIDs: ruleIDs) }
+            }
         }
     }
 
     /// Changes severities, moves accepted places to `suppressed`, and scores again. A second time changes nothing.
     package func apply(to report: inout Report) {
+        manualTests.apply(to: &report)
         guard !severities.isEmpty || !acceptances.isEmpty else { return }
         let index = AcceptanceIndex(acceptances, for: report)
+        let remarks = AcceptanceIndex(acceptances, for: report, suppressing: false)
         var (standing, accepted) = ([Finding](), report.suppressed)
         for var finding in report.findings {
             finding.severity = severities.last { finding.rule.fits(anyOf: $0.rules) }?.severity ?? finding.severity
@@ -73,10 +81,20 @@ package struct Policy: Sendable {
                 index.entries(covering: $0, of: finding).first
             }
             finding.evidence = placesByEntry.removeValue(forKey: nil) ?? []
+            finding.evidence = finding.evidence.map { [finding] place in
+                var place = place
+                if let last = remarks.entries(covering: place, of: finding).last {
+                    place.triage = acceptances[last].triage
+                }
+                return place
+            }
             for position in placesByEntry.keys.compactMap({ $0 }).sorted() {
                 var part = finding
                 part.evidence = placesByEntry[position] ?? []
-                part.evidence.editEach { $0.new = nil }
+                part.evidence.editEach { place in
+                    place.new = nil
+                    place.triage = acceptances[position].triage
+                }
                 part.cost = 0
                 part.reason = acceptances[position].reason
                 part.acceptedUntil = acceptances[position].expires
@@ -97,9 +115,13 @@ package struct Policy: Sendable {
         for finding in report.suppressed {
             for place in finding.evidence { use.used.formUnion(index.entries(covering: place, of: finding)) }
         }
+        let remarks = AcceptanceIndex(acceptances, for: report, suppressing: false)
+        for finding in report.findings + report.suppressed {
+            for place in finding.evidence { use.used.formUnion(remarks.entries(covering: place, of: finding)) }
+        }
         use.metTheirApp = Set(
             acceptances.indices.filter { acceptances[$0].bundleIDs != nil && acceptances[$0].applies(to: report.app) })
-        use.ambiguous = index.ambiguousEntries
+        use.ambiguous = index.ambiguousEntries.union(remarks.ambiguousEntries)
         return use
     }
 

@@ -47,11 +47,13 @@ package struct Judge: Sendable {
         self.init(try PolicyFile(text: terms.policyText, named: "policy"), gate: terms.gate, baseline: terms.baseline)
     }
 
-    /// The report under the policy, with its places marked against the baseline.
+    /// The report under the policy, with its places marked against the baseline, and with the result of the gate.
     package func applied(to finished: Report, of input: String) -> Report {
         var report = finished
         policy.apply(to: &report)
         baseline?.mark(&report, input: input)
+        let failures = report.complete ? gate.failures(of: report) : ["the app could not be read completely"]
+        report.gate = gate.isSet ? GateResult(failures: failures, failOn: gate.failOn) : nil
         return report
     }
 

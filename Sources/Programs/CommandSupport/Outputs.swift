@@ -1,4 +1,3 @@
-import Platform
 import Renderers
 import Scanning
 import Text
@@ -6,23 +5,11 @@ import Text
 /// Where a result goes: to standard output in one format, and to any number of files.
 package struct Outputs: Sendable {
     package let printed: Format
-    private var files: [(format: Format, path: String)]
+    private var files: [OutputFile]
 
     package init(_ arguments: Arguments, allowing formats: [Format] = Format.allCases) throws {
         printed = arguments[.format].flatMap(Format.init(rawValue:)) ?? .terminal
-        files = try arguments.all(.output).map { request in
-            let (name, path) = request.splitAtEquals
-            let named = path.flatMap { _ in Format(rawValue: name) }
-            if named == nil, path != nil, !name.includes("/"), name.closest(among: formats.map(\.rawValue)) != nil {
-                throw UsageError(unknown: "format", name, among: formats.map(\.rawValue))
-            }
-            guard let format = named ?? Format(fileName: request), formats.contains(format), path != "" else {
-                throw UsageError(
-                    "--output cannot tell a format from '\(request)'; write FORMAT=FILE, with one of "
-                        + formats.map(\.rawValue).joined(separator: ", "))
-            }
-            return (format, named == nil ? request : path ?? request)
-        }
+        files = try arguments.all(.output).map { try OutputFile($0, allowing: formats) }
         guard !files.contains(where: { $0.path == "-" }) else {
             throw UsageError("--output writes a file; choose what goes to standard output with --format")
         }
@@ -49,11 +36,9 @@ package struct Outputs: Sendable {
 
     /// `path` is nil for standard output.
     package func writeEach(_ render: (Format, TerminalStyle, _ path: String?) throws -> String) -> ExitStatus {
-        let statuses = files.map { format, path in
+        let statuses = files.map { file in
             ExitStatus.reporting {
-                try concerning("cannot write \(path)") {
-                    try File.writeAtomically(render(format, .plain, path), to: path)
-                }
+                try concerning("cannot write \(file.path)") { try file.write(render(file.format, .plain, file.path)) }
             }
         }
         return max(statuses.max() ?? .success, .reporting { try Console.print(render(printed, Console.style, nil)) })

@@ -98,18 +98,22 @@ package struct Folder: Sendable {
 extension File {
     /// Writes `name` whole or not at all. A device or a pipe is written through, since a rename would replace it.
     package static func writeAtomically(_ text: String, to name: String) throws {
+        try text.withView { try writeAtomically($0, to: name) }
+    }
+
+    package static func writeAtomically(_ bytes: ByteView, to name: String) throws {
         // A link stays a link. One such as /dev/stdout stands for an open file, whatever it leads to.
         let isOpenFile = name.begins(with: "/dev/") || name.begins(with: "/proc/")
         let path = isOpenFile ? name : Environment.absolutePath(name) ?? name
         if let existing = FileStatus(of: path, followingLinks: false), existing.kind != .file {
-            return try File(path, in: AT_FDCWD, flags: O_WRONLY | O_CREAT | O_TRUNC).write(text)
+            return try File(path, in: AT_FDCWD, flags: O_WRONLY | O_CREAT | O_TRUNC).write(bytes)
         }
         let folder = path.removing(suffix: path.fileName) ?? ""
         let draft = folder + "\(draftPrefix)\(getpid())-\(UInt32.random(in: 0 ... .max)).tmp"
         try Signals.deferringInterruption {
             do {
                 let file = try File(draft, in: AT_FDCWD, flags: O_WRONLY | O_CREAT | O_EXCL)
-                try file.write(text)
+                try file.write(bytes)
                 // A network file system tells of a full disk only on closing.
                 let isFlushed = withExtendedLifetime(file) { close(dup(file.descriptor)) == 0 }
                 guard isFlushed, rename(draft, path) == 0 else { throw ReadError.lastSystemError }

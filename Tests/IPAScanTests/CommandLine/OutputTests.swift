@@ -50,6 +50,13 @@ struct OutputTests {
         #expect(try work.shell("scan weak.ipa \(words)").status == 2)
     }
 
+    @Test func aPDFWithoutChromiumIsAClearErrorAndKeepsTheOldFile() throws {
+        try work.write("report.pdf", "old")
+        let finished = try work.shell(#"PATH="$TOOLS" ipascan scan weak.ipa --output report.pdf"#)
+        #expect(finished.status == 2 && finished.errors.includes("a PDF needs Chromium"))
+        #expect(try work.read("report.pdf") == "old")
+    }
+
     @Test func aSignatureCanBeShown() throws {
         let listing = try work.shell("ipascan show signature sound.ipa").checked()
         for text in [

@@ -22,7 +22,7 @@ enum HostileText {
 
     private static let fixedKeys: Set = [
         "as_of", "profile", "severity", "confidence", "owner", "status", "score", "expires", "accepted_until",
-        "valid_from", "valid_until", "assurance", "role", "category",
+        "valid_from", "valid_until", "assurance", "role", "category", "state", "result", "fail_on",
     ]
 
     private static func poisoned(_ value: JSONValue, key: String = "") -> JSONValue {

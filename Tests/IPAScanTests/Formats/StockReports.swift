@@ -20,6 +20,9 @@ enum StockReports {
             report.findings.insert(finding, at: 0)
             (finding.reason, finding.acceptedUntil) = ("The server needs it", report.asOf)
             report.suppressed = [finding]
+            report.findings[0].evidence[0].triage = Triage(state: .confirmed, note: "Seen on a device")
+            report.manualResults = [ManualResult(control: "MASVS-AUTH-2", result: .pass, note: "Held", release: "1.0")]
+            report.gate = GateResult(failures: ["the score is too low"], failOn: .high)
             report.limitations = [Report.Limitation(path: "Assets.bin", reason: "it is compressed with LZFSE")]
             var (defended, skipped) = (Check.stock("defended", .pass), Check.stock("skipped", .notAssessed))
             (defended.evidence, skipped.reason) = ([.callSite], "the code is encrypted")

@@ -4,6 +4,7 @@ import Text
 /// What a release changed.
 struct DiffPage {
     let diff: ReleaseDiff
+    var host: PageHost?
 
     var text: String {
         let lists = diff.findingLists.map { fate, findings in
@@ -13,7 +14,8 @@ struct DiffPage {
             title: "\(diff.old.title) → \(diff.new.title)", tool: diff.tool, opening: opening,
             sections: lists + [Page.Section("changes", "Other changes") { changes }],
             provenance: "Inputs: "
-                + [diff.old, diff.new].map { "\($0.input.name), SHA-256 \($0.input.sha256)" }.joined(separator: "; ")
+                + [diff.old, diff.new].map { "\($0.input.name), SHA-256 \($0.input.sha256)" }.joined(separator: "; "),
+            host: host
         ).text
     }
 

@@ -23,8 +23,9 @@ struct EvidenceList {
     private func list(_ places: ArraySlice<Evidence>) -> Markup {
         Tag.ul("places") {
             for place in places {
-                Tag.li {
+                Tag.li(with: place.attributes) {
                     description(of: place)
+                    place.triage.map(Markup.triage)
                     let flow = FlowWording(place)
                     let support = (place.trace ?? []).filter { flow == nil || $0.role == nil }
                     flow.map(Markup.flow)

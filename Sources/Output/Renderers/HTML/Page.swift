@@ -20,19 +20,34 @@ struct Page {
     let sections: [Section]
     /// What the page was made from.
     var provenance: String?
+    var host: PageHost?
 
     var text: String {
-        let policy =
-            "default-src 'none'; style-src \(Self.source(PackageResources.page_css)); "
-            + "script-src \(Self.source(PackageResources.page_js)); img-src data:; base-uri 'none'; form-action 'none'"
         let slots = [
-            "policy": policy, "title": Markup(title).html, "body": body.html,
+            "policy": policy, "title": Markup(title).html, "body": (host?.header ?? "") + body.html,
+            "hostAssets": hostAssets,
             "style": String(decoding: PackageResources.page_css, as: UTF8.self),
             "script": String(decoding: PackageResources.page_js, as: UTF8.self),
         ]
         // The skeleton is cut before it is filled, so that no content can pass for a slot.
         return String(decoding: PackageResources.page_html, as: UTF8.self).pieces(separatedBy: "%")
             .map { slots[$0] ?? $0 }.joined()
+    }
+
+    private var policy: String {
+        let origin = host == nil ? "" : " 'self'"
+        return [
+            "default-src 'none'", "style-src " + Self.source(PackageResources.page_css) + origin,
+            "script-src " + Self.source(PackageResources.page_js) + origin, host == nil ? nil : "connect-src 'self'",
+            "img-src data:", "base-uri 'none'", "form-action 'none'",
+        ].joinedIfPresent(by: "; ")
+    }
+
+    private var hostAssets: String {
+        guard let host else { return "" }
+        let stylesheets = host.stylesheets.map { "\n<link rel=\"stylesheet\" href=\"\($0.percentEncoded)\">" }
+        let scripts = host.scripts.map { "\n<script src=\"\($0.percentEncoded)\" defer></script>" }
+        return (stylesheets + scripts).joined()
     }
 
     @MarkupBuilder private var body: Markup {

@@ -5,8 +5,10 @@ import Text
 struct ReportPage {
     private let report: Report
     private let cards: [FindingCard]
+    private let host: PageHost?
 
-    init(_ report: Report) {
+    init(_ report: Report, host: PageHost? = nil) {
+        self.host = host
         self.report = report
         cards = FindingCard.all(report.findings.securityFirst, prefix: "finding")
     }
@@ -20,7 +22,7 @@ struct ReportPage {
         return Page(
             title: "\(report.title): security report", tool: report.tool,
             opening: FirstScreen(report: report, cards: cards).markup, sections: sections,
-            provenance: "Input: \(input.name), \(input.bytes.byteSize), SHA-256 \(input.sha256)"
+            provenance: "Input: \(input.name), \(input.bytes.byteSize), SHA-256 \(input.sha256)", host: host
         ).text
     }
 

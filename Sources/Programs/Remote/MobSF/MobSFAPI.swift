@@ -12,7 +12,7 @@ struct MobSFAPI {
 
     let store: Store
     let scanner: Scanner
-    let printer: PDFPrinter
+    let printer: PrintQueue
 
     var routes: [Route] {
         [

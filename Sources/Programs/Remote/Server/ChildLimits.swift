@@ -7,17 +7,6 @@ struct ChildLimits: Sendable {
     let seconds: Int
     var memory: Int?
 
-    /// Kills a child that passes a limit, and throws.
-    func wait(for child: Subprocess, doing task: String) throws -> Subprocess.Ending {
-        let start = Environment.monotonicMilliseconds
-        defer { child.kill() }
-        while true {
-            if let ending = child.wait(seconds: 0) { return ending }
-            try check(child, doing: task, since: start)
-            Service.pause(milliseconds: 20)
-        }
-    }
-
     /// Throws if the child has passed a limit. `start` is on the monotonic clock, in milliseconds.
     func check(_ child: Subprocess, doing task: String, since start: Int) throws {
         guard Environment.monotonicMilliseconds - start < seconds * 1000 else {

@@ -89,7 +89,7 @@ struct ServeCommand: Command {
             store: store, queue: queue, executable: Environment.executable(besideThis: "ipascan"), limits: scanLimits,
             options: options, policy: policyFile.text)
         let native = NativeAPI(store: store)
-        return MobSFAPI(store: store, scanner: scanner, printer: PDFPrinter(store: store, queue: queue)).routes
+        return MobSFAPI(store: store, scanner: scanner, printer: PrintQueue(store: store, queue: queue)).routes
             + native.routes + Pages(access: access, api: native).routes
     }
 
