@@ -17,6 +17,8 @@ extension AppFacts {
                 if isSecure { flow.source = .password }
                 return flow
             }
+            let path = auditedBinaries[index].path
+            auditedBinaries[index].code.routes = auditedBinaries[index].code.routes.map { $0.placed(in: path) }
         }
     }
 }

@@ -31,8 +31,9 @@ package enum Catalogue {
         SnapshotCover(), ForcedUpdate(),
     ]
 
-    private static let standardWatchlist = Watchlist(merging: rules.filter { !$0.restsUnlessHardened }.map(\.watchlist))
-    private static let hardenedWatchlist = Watchlist(merging: rules.map(\.watchlist))
+    private static let standardWatchlist = Watchlist(
+        merging: rules.filter { !$0.restsUnlessHardened }.map(\.watchlist) + [AttackSurface.watchlist])
+    private static let hardenedWatchlist = Watchlist(merging: rules.map(\.watchlist) + [AttackSurface.watchlist])
 
     package static func watchlist(for profile: Profile) -> Watchlist {
         profile == .hardened ? hardenedWatchlist : standardWatchlist

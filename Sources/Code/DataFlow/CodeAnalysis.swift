@@ -23,6 +23,7 @@ package final class CodeAnalysis {
     private let evaluator: Evaluator
     private let guards: Guards
     private let places: PlaceNamer
+    private let tracer: FlowTracer
     private var facts = CodeFacts()
     private var literals: [CodeFacts.Literal] = []
 
@@ -62,6 +63,7 @@ package final class CodeAnalysis {
         evaluator = Evaluator(solvers)
         guards = Guards(evaluator)
         places = PlaceNamer(program)
+        tracer = FlowTracer(evaluator: evaluator, guards: guards, places: places)
     }
 
     /// What can be said of code that is not decoded.
@@ -106,6 +108,7 @@ package final class CodeAnalysis {
         readCalls(survey, phrases: phrases.union(literals.map(\.text)))
         findFlows(survey)
         readConstants()
+        if program.scope == .whole { takeInventory(survey) }
         facts.releasedNames = frontEnd.names.releasedNames
         facts.isCut = program.firstCut != nil || program.stepsLeft <= 0
     }
@@ -126,7 +129,9 @@ package final class CodeAnalysis {
 
     private func noteReferences(_ survey: Survey) {
         for hit in survey.hits {
-            guard let api = program.callees[hit.callee].api.map({ watch.apis[$0] }) else { continue }
+            guard let api = program.callees[hit.callee].api.map({ watch.apis[$0] }), !api.isForInventory else {
+                continue
+            }
             let isTaken = api.isFunction && !hit.isCall
             guard api.isPassive || api.kind == .symbol || isTaken else { continue }
             if isTaken, facts.references[api]?.last?.function.address == frontEnd.address(of: hit.function) { continue }
@@ -158,24 +163,35 @@ package final class CodeAnalysis {
 
     private func readCalls(_ survey: Survey, phrases: Set<String>) {
         let hits = Dictionary(grouping: survey.hits, by: \.callee)
-        let watched = survey.callees.compactMap { callee in program.callees[callee].api.map { (callee, watch.apis[$0]) }
-        }
+        let watched = watched(in: survey).filter { !$1.isForInventory }
         func isActive(_ api: API) -> Bool {
             !api.isPassive && (api.phrases.isEmpty || api.phrases.contains(where: phrases.contains))
         }
         for (callee, api) in watched where isActive(api) && !lift(hits[callee] ?? []) { facts.unfinished.insert(api) }
+        read(watched.filter { isActive($1) || !$1.parameters.isEmpty })
+    }
+
+    private func watched(in survey: Survey) -> [(CalleeID, API)] {
+        survey.callees.compactMap { callee in program.callees[callee].api.map { (callee, watch.apis[$0]) } }
+    }
+
+    private func read(_ watched: [(CalleeID, API)]) {
         let reader = CallReader(evaluator: evaluator, guards: guards, places: places)
-        let found = watched.filter { isActive($1) || !$1.parameters.isEmpty }.map { ($1, calls(to: $0)) }
-        for (api, calls) in found where !calls.isEmpty {
+        for (api, calls) in watched.map({ ($1, calls(to: $0)) }) where !calls.isEmpty {
             facts.calls[api, default: []] += calls.flatMap { reader.read($0, of: api) }
+            facts.calls[api]?.sort { $0.address < $1.address }
             if program.stepsLeft <= 0 { facts.unfinished.insert(api) }
         }
-        facts.calls = facts.calls.mapValues { $0.sorted { $0.address < $1.address } }
+    }
+
+    private func takeInventory(_ survey: Survey) {
+        read(watched(in: survey).filter { $1.isForInventory })
+        guard !survey.sources.isDisjoint(with: [.link, .page]) else { return }
+        facts.routes = RouteSearch(evaluator: evaluator, tracer: tracer).run()
     }
 
     private func findFlows(_ survey: Survey) {
-        let search = FlowSearch(
-            evaluator: evaluator, tracer: FlowTracer(evaluator: evaluator, guards: guards, places: places))
+        let search = FlowSearch(evaluator: evaluator, tracer: tracer)
         solvers.data.namesCredential = watch.names.holdsCredential
         solvers.data.constantTexts = { [unowned evaluator] place, call in
             let key = evaluator.evaluate(place, at: call)

@@ -37,7 +37,7 @@ package struct Auditor: Sendable {
     private func report(on app: AppFacts, in tree: AppTree, until deadline: Deadline) throws -> Report {
         var report = Report(describing: app, asOf: asOf, profile: profile)
         report.showsSecrets = showsSecrets
-        report.surface = app.surface
+        report.surface = AttackSurface.of(app)
         report.icon = AppIcon.encoded(of: app, in: tree)
         let context = AuditContext(profile: profile, asOf: asOf, advisories: advisories)
         let results = Threads.map(Catalogue.rules + customRules, threadCount: threadCount) { rule in

@@ -109,23 +109,6 @@ extension AppFacts {
         }
         return outcome + .gap(cut.map { _ in "some of its code is too large to analyse" }, at: cut?.path ?? "")
     }
-
-    /// Every flow that was found, once for each kind of source and each place of a sink.
-    package var surface: Surface {
-        let sites = flows(to: Set(SinkKind.allCases).subtracting([.comparison]))
-        let records = sites.sorted { $0.confidence > $1.confidence }.map { site in
-            FlowRecord(
-                source: site.source.rawValue, sink: site.sink.rawValue, confidence: site.confidence,
-                owner: Owner(site.origin), path: site.binary.path, address: site.flow.place.address.hexAddress,
-                function: site.flow.place.function.name, trace: site.trace)
-        }
-        let distinct = records.uniqued { [$0.path, $0.address, $0.source, $0.sink] }
-        return Surface(
-            flows: distinct.sorted {
-                ($0.path, $0.address?.utf8.count ?? 0, $0.address ?? "", $0.source, $0.sink)
-                    < ($1.path, $1.address?.utf8.count ?? 0, $1.address ?? "", $1.source, $1.sink)
-            })
-    }
 }
 
 extension Outcome {

@@ -36,6 +36,7 @@ final class ARM64FrontEnd: FrontEnd {
     func function(calledThrough address: UInt64) -> FunctionID? { code.function(calledThrough: address) }
     func function(containing address: UInt64) -> FunctionID? { code.function(containing: address) }
     func role(of function: FunctionID) -> FunctionRole { helpers.role(of: function) }
+    func hashesString(_ function: FunctionID) -> Bool { helpers.hashesString(function) }
     func isWritable(_ address: UInt64) -> Bool { code.isWritable(address) }
     func describe(_ function: FunctionID) -> CodeFunction { names.function(at: address(of: function)) }
     func exportedName(of function: FunctionID) -> String? { names.exportedName(at: address(of: function)) }

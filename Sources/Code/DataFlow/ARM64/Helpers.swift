@@ -148,6 +148,11 @@ final class Helpers {
         return role
     }
 
+    func hashesString(_ function: FunctionID) -> Bool {
+        guard code.isSwift, code.range(of: function).count <= 4 * Bounds.inlinedStraightLine else { return false }
+        return importNames(calledBy: function).contains("Swift.String.hash(into:)")
+    }
+
     /// Whether it only rearranges its arguments, with nothing but the standard library.
     private func isPure(_ function: FunctionID, depth: Int) -> Bool {
         if let known = purity[function] { return known }

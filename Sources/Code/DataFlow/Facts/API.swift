@@ -19,6 +19,8 @@ package struct API: Sendable, Hashable {
     package private(set) var tracksUses = false
     /// It never causes a library's code to be analysed. Its places are collected, and its calls where there is analysis.
     package private(set) var isPassive = false
+    /// No rule needs it. It is read only in the app's own code, and after all else.
+    private(set) var isForInventory = false
     /// If there are any, it is passive in a binary that has none of these phrases among its strings.
     package private(set) var phrases: [String] = []
 
@@ -65,6 +67,12 @@ package struct API: Sendable, Hashable {
         return api
     }
 
+    package var forInventory: API {
+        var api = passive
+        api.isForInventory = !parameters.isEmpty
+        return api
+    }
+
     /// For a common call that matters only with certain literals, which the same watchlist must name.
     package func onlyBeside(_ phrases: [String]) -> API {
         var api = self
@@ -77,6 +85,7 @@ package struct API: Sendable, Hashable {
         var api = other.parameters.count > parameters.count ? other : self
         api.tracksUses = tracksUses || other.tracksUses
         api.isPassive = isPassive && other.isPassive
+        api.isForInventory = isForInventory && other.isForInventory
         let active = [self, other].filter { !$0.isPassive }
         api.phrases = active.contains(where: \.phrases.isEmpty) ? [] : active.flatMap(\.phrases)
         return api

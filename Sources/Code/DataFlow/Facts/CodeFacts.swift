@@ -28,6 +28,8 @@ package struct CodeFacts: Sendable {
 
     /// With those that begin or end in another binary, which `Flow.link` joins up.
     package var flows: [Flow] = []
+    /// The ways from a link or a page's message to a comparison or a lookup. Only the app's own code has them.
+    package var routes: [Flow] = []
     /// The kinds of source that it has.
     package internal(set) var sources: Set<SourceKind> = []
     package internal(set) var coverage: [SinkKind: Coverage] = [:]

@@ -46,6 +46,8 @@ package struct Flow: Sendable {
     /// It waits nowhere on the way: in no field, and in no closure but one that is run for it.
     package internal(set) var isDirect = true
     package internal(set) var outlets: [Outlet] = []
+    /// The addresses of the calls of the binary's own functions that it goes through.
+    package internal(set) var passedCalls: Set<UInt64> = []
 
     package var isWhole: Bool { source != nil && sink != nil }
 }
@@ -66,11 +68,7 @@ extension Flow {
     /// Joins flows at the boundaries between binaries. Each result belongs to the binary of its sink.
     package static func link(_ binaries: [(path: String, flows: [Flow])]) -> [[Flow]] {
         let placed = binaries.enumerated().flatMap { index, binary in
-            binary.flows.map { flow -> (binary: Int, flow: Flow) in
-                var flow = flow
-                for step in flow.steps.indices { flow.steps[step].path = binary.path }
-                return (index, flow)
-            }
+            binary.flows.map { (binary: index, flow: $0.placed(in: binary.path)) }
         }
         let continuations = Dictionary(grouping: placed.filter { $0.flow.origin != nil }, by: \.flow.origin)
         var whole = placed.filter(\.flow.isWhole)
@@ -87,6 +85,12 @@ extension Flow {
         }
         let grouped = Dictionary(grouping: whole, by: \.binary)
         return binaries.indices.map { grouped[$0]?.map(\.flow) ?? [] }
+    }
+
+    package func placed(in path: String) -> Flow {
+        var flow = self
+        for step in flow.steps.indices { flow.steps[step].path = path }
+        return flow
     }
 
     private func continued(by next: Flow) -> Flow {

@@ -21,6 +21,8 @@ protocol FrontEnd: AnyObject {
     /// Whether it belongs to a C or C++ library, which knows nothing of objects and their fields.
     func isPlainC(_ function: FunctionID) -> Bool
     func role(of function: FunctionID) -> FunctionRole
+    /// Whether it is a dictionary's search for a string.
+    func hashesString(_ function: FunctionID) -> Bool
 
     /// What the image holds at an address before it runs.
     func initialValue(at address: UInt64, size: Int) -> Operand

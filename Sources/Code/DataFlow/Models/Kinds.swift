@@ -36,8 +36,13 @@ package enum SinkKind: String, CaseIterable, Sendable {
     case request
     case hash
     case cryptoKey = "crypto-key"
-    /// A comparison with a literal. Rules read these, and reports do not list them.
+    /// A comparison with a literal.
     case comparison
+    /// A dictionary of which a literal key is read.
+    case lookup
+
+    /// The others only tell how data is tested.
+    package var isReported: Bool { self != .comparison && self != .lookup }
 }
 
 /// What was done to data on its way.

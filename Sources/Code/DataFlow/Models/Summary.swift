@@ -50,6 +50,8 @@ struct Transfer {
         /// The same content, in another type.
         case converts = "as"
         case appends = "+="
+        /// The output is a path, of which the inputs are the components.
+        case joinsPath = "/="
         /// The output is a format with its blanks filled in.
         case formats = "%"
         /// Anything in the input may be anywhere in the output.

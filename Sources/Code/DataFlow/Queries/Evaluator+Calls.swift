@@ -41,6 +41,9 @@ extension Evaluator {
         func inputs(_ kind: Transfer.Kind) -> [Place] { transfers.filter { $0.kind == kind }.compactMap(\.input) }
         if let input = inputs(.converts).first { return value(of: input, at: call) }
         if let format = inputs(.formats).first { return formatted(format, with: inputs(.derives).first, at: call) }
+        if case let components = inputs(.joinsPath), !components.isEmpty {
+            return Value(path: components.map { value(of: $0, at: call) })
+        }
         guard let output = transfers.first(where: { $0.kind == .appends })?.output else { return nil }
         let parts = (output.side == .argument ? [output] : []) + inputs(.appends)
         return Value(joining: parts.map { value(of: $0, at: call) })

@@ -9,6 +9,7 @@ final class FlowSearch {
         var boundary: Flow.Boundary?
         var place: Place?
         var label: Place?
+        var knownLabel: Value?
         var goals: [Solver.GoalID] = []
     }
 
@@ -61,7 +62,7 @@ final class FlowSearch {
         }
     }
 
-    private func addComparison(at call: CallID, of callee: Callee) {
+    func addComparison(at call: CallID, of callee: Callee) {
         let sides = ([callee.shape.receiver] + callee.shape.arguments).compactMap { $0 }.prefix(2)
         guard sides.count == 2 else { return }
         for (constant, other) in [(sides[0], sides[1]), (sides[1], sides[0])] {
@@ -102,7 +103,7 @@ final class FlowSearch {
         ends.append(End(call: exit, boundary: .result(of: name), goals: [cursor.goal]))
     }
 
-    private func add(_ end: End, reading places: [Place]) {
+    func add(_ end: End, reading places: [Place]) {
         let cursor = solver.newQuery()
         let path = end.kind == .cryptoKey ? PathID(Treatments.key.rawValue) : PathTable.empty
         for place in places { solver.read(place, at: end.call, word: .whole, path, cursor) }

@@ -41,7 +41,12 @@ final class FlowTracer {
 
     private func step(_ call: CallID) -> Flow.Step {
         let instruction = program.graph[call: call]
-        let title = instruction.kind == .return ? "its result" : program.callees[instruction.target].title
+        let title =
+            switch instruction.kind {
+            case .return: "its result"
+            case .named, .toSuper: program.callees[instruction.target].title
+            case .direct, .indirect, .closure: "a function"
+            }
         return Flow.Step(title: title, place: places.chain(of: call)[0])
     }
 
@@ -144,7 +149,8 @@ final class FlowTracer {
         var flow = Flow(
             sink: end.kind, destination: end.boundary, steps: [first, last], place: places.chain(of: end.call)[0],
             api: last.title)
-        flow.label = end.label.map { evaluator.evaluate($0, at: end.call) } ?? .unknown
+        flow.label = end.knownLabel ?? end.label.map { evaluator.evaluate($0, at: end.call) } ?? .unknown
+        flow.passedCalls = Set(places.chain(of: end.call).map(\.address))
         if [.url, .openURL, .webContent, .log].contains(end.kind), var place = end.place {
             place.member = nil
             flow.content = evaluator.evaluate(place, at: end.call)
@@ -182,6 +188,9 @@ final class FlowTracer {
         case .call(let call):
             let instruction = program.graph[call: call]
             let targets = resolver.targets(of: call)
+            if !targets.functions.isEmpty {
+                flow.passedCalls.formUnion([instruction.address, instruction.inlinedAt, instruction.outerAddress])
+            }
             if instruction.kind == .closure {
                 if asksUser(instruction.function) { flow.isDirect = false }
                 return Flow.Step(title: "a closure", place: places.chain(of: call)[0])

@@ -4,6 +4,7 @@ import Text
 // How values are made of other values.
 extension Value {
     private static let mostSources = 32
+    private static let mostJoinedTexts = 24
 
     init(text: String) {
         self.init(form: .text(text))
@@ -49,10 +50,32 @@ extension Value {
 
     init(joining parts: [Value]) {
         self.init(unknownFrom: parts.reversed())
+        var choices: [[Form]] = [[]]
+        for part in parts {
+            let options = part.alternatives.map(\.form)
+            let isSpelledOut = !part.texts.isEmpty && options.count * choices.count <= Self.mostJoinedTexts
+            choices = choices.flatMap { earlier in (isSpelledOut ? options : [part.form]).map { earlier + [$0] } }
+        }
+        form = Value(either: choices.map { Value(form: Self.joined($0)) }).form
+    }
+
+    /// With one slash between each two components.
+    init(path components: [Value]) {
+        let parts = components.indices.flatMap { index -> [Value] in
+            let hasSlash =
+                index == 0 || components[index].texts.first?.begins(with: "/") == true
+                || components[index - 1].texts.first?.ends(with: "/") == true
+            return (hasSlash ? [] : [Value(form: .text("/"))]) + [components[index]]
+        }
+        self.init(joining: parts)
+        if !components.contains(where: { !$0.texts.isEmpty }) { form = .unknown }
+    }
+
+    private static func joined(_ parts: [Form]) -> Form {
         var pieces: [String?] = []
         for part in parts {
             let more: [String?] =
-                switch part.form {
+                switch part {
                 case .text(let text): [text]
                 case .template(let inner): inner
                 default: [nil]
@@ -65,7 +88,7 @@ extension Value {
                 }
             }
         }
-        form =
+        return
             pieces == [nil]
             ? .unknown : pieces.contains(nil) ? .template(pieces) : .text(pieces.first.flatMap { $0 } ?? "")
     }

@@ -26,6 +26,8 @@ struct HardcodedCredential: Rule {
                 site.flow.treatments.contains(.hashed)
                 ? "is hashed and compared with a constant" : "is compared with a constant"
             var fault = site.fault(what, .high)
+            // The constant is masked in all of a report's text, and is often the word "password".
+            fault.evidence.detail = "the text of a secure field " + what
             fault.evidence.sink = nil
             fault.evidence.excerpt = site.flow.label.text
             return fault

@@ -3,7 +3,7 @@ import Facts
 import Report
 
 struct ShortKey: Rule {
-    private static let pairs =
+    static let pairs =
         ["SecKeyCreateRandomKey", "SecKeyGeneratePair"].map {
             API.function($0, Parameter("attributes", 0))
         } + [CryptoAPIs.keyImport]

@@ -4,7 +4,7 @@ import Report
 import Text
 
 struct RawCleartext: Rule {
-    private static let listener = API.swift(
+    static let listener = API.swift(
         "Network.NWListener.init(using:on:)", as: "NWListener(using:on:)", Parameter("parameters", 0))
     /// The ways to keep a listener on the device.
     private static let bindings = ["requiredLocalEndpoint", "requiredInterfaceType", "acceptLocalOnly"].map {

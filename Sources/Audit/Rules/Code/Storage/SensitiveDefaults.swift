@@ -7,7 +7,7 @@ struct SensitiveDefaults: Rule {
     private static let setters = ["setObject:forKey:", "setValue:forKey:"].map {
         API.method($0, Parameter("value", 0), Parameter("key", 1)).passive
     }
-    private static let appStorage: [API] = [
+    static let appStorage: [API] = [
         .swift("SwiftUI.AppStorage.init(wrappedValue:_:store:)", as: "AppStorage", Parameter("key", 1)),
         .swift("SwiftUI.AppStorage.init(_:store:)", as: "AppStorage", Parameter("key", 0)),
     ]

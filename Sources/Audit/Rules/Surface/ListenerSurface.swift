@@ -1,0 +1,40 @@
+import DataFlow
+import Facts
+import Report
+
+enum ListenerSurface {
+    private static let network = RawCleartext.listener
+    private static let ports: [API] = ["integerLiteral", "rawValue"].map {
+        .swift("Network.NWEndpoint.Port.init(\($0):)", as: "NWEndpoint.Port", .integer("port", 0, bits: 16))
+    }
+    private static let withPorts: [API] = [
+        .function("nw_listener_create_with_port", Parameter("port", 0, .cString)),
+        .method("startWithPort:bonjourName:", .integer("port", 0, bits: 16)),
+        .method("acceptOnPort:error:", .integer("port", 0, bits: 16)),
+        .method("acceptOnInterface:port:error:", .integer("port", 1, bits: 16)),
+    ]
+    private static let others: [API] = [.passive("listen"), .passive("nw_listener_create")]
+
+    static let apis = [network] + ports + withPorts + others
+
+    static func entries(in app: AppFacts, flows: [FlowSite]) -> [Surface.Listener] {
+        func listener(_ place: Evidence, _ origin: Origin) -> Surface.Listener {
+            var listener = Surface.Listener(api: place.api ?? "", owner: Owner(origin))
+            listener.places = [place]
+            listener.reaches = flows.filter { $0.source == .socket && $0.flow.steps[0].path == place.path }.map(
+                \.sink.rawValue)
+            return listener
+        }
+        let portSites = app.sites(of: ports)
+        let called = app.sites(of: [network] + withPorts).map { site in
+            var entry = listener(site.place, site.origin)
+            let nearby = site.call.api == network ? portSites.filter(site.sharesFunction) : [site]
+            entry.port = nearby.count == 1 ? nearby[0]["port"].integer ?? nearby[0]["port"].text.flatMap(Int.init) : nil
+            entry.transport = ["tcp", "udp", "tls", "dtls"].first {
+                site["parameters"].source(naming: ["NWParameters." + $0]) != nil
+            }
+            return entry
+        }
+        return called + app.mentions(of: others).map { listener($0.evidence(), $0.origin) }
+    }
+}
