@@ -7,7 +7,7 @@ SWIFT_FLAGS ?=
 PYTHON ?= $(if $(macos),python3,/usr/bin/python3)
 
 BUILD_PACKAGES = pkg-config libzip-dev libdeflate-dev libisal-dev libplist-dev libxml2-dev libssl-dev libyaml-dev \
-	libvectorscan-dev libmicrohttpd-dev libsqlite3-dev libcurl4-openssl-dev
+	libvectorscan-dev libmicrohttpd-dev libsqlite3-dev libargon2-dev libcurl4-openssl-dev
 SWIFT_TEST_PACKAGES = lld-19 llvm-19 openssl zip unzip sqlite3 libxml2-utils python3 python3-jsonschema python3-yaml \
 	fish zsh mandoc
 PYTHON_TEST_PACKAGES = chromium chromium-driver fonts-liberation python3-selenium curl jq gh git gcc patchelf \
@@ -25,7 +25,7 @@ macos_suites = ReportDrift Gate Policy Init Fleet Library Overwriting Subprocess
 rewrite = IPASCAN_REWRITE=1 swift test --skip-build
 
 .PHONY: build demo test test-build example lint install uninstall dist samples reports docs fuzz limits slurm load bench \
-	flows growth image smoke clean help
+	portfolio flows growth image smoke clean help
 .PHONY: test-macos deb portable packages
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
@@ -141,6 +141,10 @@ load: build ## Load a server on loopback, and kill it midway
 	$(need) python3
 	IPASCAN=$(abspath $(BIN))/ipascan $(PYTHON) Tests/Load/run.py $(ARGS)
 
+portfolio: build ## Time a server's portfolio and searches over 10,000 scans
+	$(need) python3
+	IPASCAN=$(abspath $(BIN))/ipascan $(PYTHON) Tests/Load/portfolio.py $(ARGS)
+
 bench: build .build/tools/samples/ready ## Time the release build; ARGS names a folder of real apps
 	$(need) gcc unzip time curl iproute2 openssl libzip-dev libdeflate-dev
 	IPASCAN=$(abspath $(BIN))/ipascan .build/tools/samples/bin/python Bench/run.py $(ARGS)
@@ -158,6 +162,7 @@ smoke: test-build ## Check quickly, on the debug build, that the slow targets st
 	FUZZER=.build/debug/Fuzz Fuzz/run.sh 0
 	$(MAKE) limits BIN=.build/debug ARGS='size-too-small nested-archives'
 	$(MAKE) load BIN=.build/debug ARGS='--uploads 16 --clients 2'
+	$(MAKE) portfolio BIN=.build/debug ARGS='--scans 20 --apps 4 --target-ms 60000'
 	$(MAKE) bench BIN=.build/debug ARGS=--help >/dev/null
 	$(MAKE) --dry-run flows growth slurm image dist packages >/dev/null
 

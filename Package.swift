@@ -57,6 +57,7 @@ let package = Package(
         system("CHTTPServer", pkgConfig: "libmicrohttpd", apt: "libmicrohttpd-dev", brew: "libmicrohttpd"),
         system("CSQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev", brew: nil),
         system("CCurl", pkgConfig: "libcurl", apt: "libcurl4-openssl-dev", brew: nil),
+        system("CArgon2", pkgConfig: "libargon2", apt: "libargon2-dev", brew: "argon2"),
 
         support.target("Bytes", uses: "CPlatform"),
         support.target("Text", uses: "Bytes"),
@@ -132,10 +133,15 @@ let package = Package(
         programs.target(
             "Remote",
             uses: """
-                Batches Bytes CCurl CHTTPServer CommandSupport Components Container Cryptography CSQLite Platform Policy
-                Renderers Report Scanning Text Time
+                Batches Bytes CArgon2 CCurl CHTTPServer CommandSupport Components Container Cryptography CSQLite Platform
+                Policy Renderers Report Scanning Text Time
                 """,
-            embeds: ["scans.html", "sign-in.html", "site.css", "site.js", "openapi.json"].map { "Assets/" + $0 }),
+            embeds: [
+                "account.html", "accounts.js", "audit.html", "builds.js", "common.js", "layout.html", "navigation.html",
+                "openapi.json",
+                "people.html", "portfolio.html", "portfolio.js", "review.css", "review.js", "scans.html", "scans.js",
+                "sign-in.html", "site.css", "site.js",
+            ].map { "Assets/" + $0 }),
         programs.executable("ipascan-remote", uses: "CommandSupport Platform Remote"),
 
         .testTarget(
@@ -158,7 +164,7 @@ if Context.environment["IPASCAN_FUZZ"] != nil {
             dependencies: targets(
                 """
                 Bytes Commands Components Compression Container Cryptography DataFlow Demangling Documents Inspection
-                LibFuzzer MachO Nibs Platform PNG Policy Renderers Report Rules Scanning Secrets Signing Text
+                LibFuzzer MachO Nibs Platform PNG Policy Remote Renderers Report Rules Scanning Secrets Signing Text
                 """), path: "Fuzz/Sources",
             // The linker must drop libFuzzer's own main function.
             linkerSettings: [.unsafeFlags(["-sanitize=fuzzer", "-use-ld=lld", "-Xlinker", "--gc-sections"])]),

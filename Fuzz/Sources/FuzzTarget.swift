@@ -16,7 +16,7 @@ struct FuzzTarget: Sendable {
     static let all = [
         archive, lzfse, compressed, documents, machO, lifter, signature, verification, seal, packedStrings, secrets,
         icon, audit,
-        policy, advisories, storedReport, swiftNames, nibs,
+        policy, advisories, storedReport, swiftNames, nibs, multipart,
     ]
     static let chosen = all.first { $0.name == Environment["IPASCAN_FUZZ_TARGET"] }
 

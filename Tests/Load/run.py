@@ -45,7 +45,8 @@ class Acknowledged:
 
 
 class Server:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *options: str) -> None:
+        self.options = options
         self.folder, self.key, self.port, self.life = folder, secrets.token_hex(16), 0, 0
         self.retries: Counter[str] = Counter()
         self.lock = threading.Lock()
@@ -54,7 +55,7 @@ class Server:
     def start(self) -> None:
         self.life += 1
         log = self.folder / f"log{self.life}"
-        command = [IPASCAN, "serve", "--port", str(self.port), "--data", str(self.folder / "data")]
+        command = [IPASCAN, "serve", "--port", str(self.port), "--data", str(self.folder / "data"), *self.options]
         with log.open("w") as output:
             self.process = subprocess.Popen(command, env={**os.environ, "IPASCAN_API_KEY": self.key}, stderr=output)
         while not (address := re.search(r"listening on \S+:(\d+)\n", log.read_text())):

@@ -7,6 +7,8 @@ import json
 import os
 import plistlib
 import re
+import shutil
+import sqlite3
 import subprocess
 import tempfile
 import time
@@ -21,7 +23,10 @@ IPASCAN = Path(os.environ.get("IPASCAN", ROOT / ".build/debug/ipascan")).resolve
 WEAK = ROOT / "Samples/WeakShop.ipa"
 SOUND = ROOT / "Samples/SoundShop.ipa"
 KEY = "key-of-the-tests"
+PASSWORD = "password of the tests"
 PATIENCE = 180
+FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+OWN_PAGE = {"X-Requested-With": "ipascan"}
 MULTIPART = {"Content-Type": "multipart/form-data; boundary=boundary-of-the-tests"}
 
 
@@ -68,6 +73,20 @@ def variant(sample=WEAK, without=None, **info):
     return output.getvalue()
 
 
+def build(version, sample=SOUND, **info):
+    """A release of the sound sample with one security finding, `ats.arbitrary-loads`."""
+    defaults = {"CFBundleShortVersionString": version, "NSAppTransportSecurity": {"NSAllowsArbitraryLoads": True}}
+    return variant(sample, **defaults | info)
+
+
+def rules(findings):
+    return [finding["rule"] for finding in findings]
+
+
+def place(report, rule="ats.arbitrary-loads"):
+    return next(finding for finding in report["findings"] if finding["rule"] == rule)["evidence"][0]
+
+
 @dataclass
 class Reply:
     status: int
@@ -80,15 +99,15 @@ class Reply:
 
 
 class Client:
-    def __init__(self, port, key=KEY):
-        self.port, self.key = port, key
+    def __init__(self, port, key=KEY, headers=None):
+        self.port, self.key, self.headers = port, key, headers or {}
 
     @property
     def url(self):
         return f"http://127.0.0.1:{self.port}"
 
     def request(self, method, path, body=None, headers=None, signed=True):
-        headers = {**({"Authorization": self.key} if signed else {}), **(headers or {})}
+        headers = {**({"Authorization": self.key} if signed and self.key else {}), **self.headers, **(headers or {})}
         with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)) as link:
             link.request(method, path, body, headers)
             response = link.getresponse()
@@ -98,14 +117,25 @@ class Client:
         return self.request("GET", f"/api/v1/{route}?{urlencode(fields)}")
 
     def post(self, route, **fields):
-        headers = {"Content-Type": "application/x-www-form-urlencoded"}
-        return self.request("POST", f"/api/v1/{route}", urlencode(fields), headers)
+        return self.request("POST", f"/api/v1/{route}", urlencode(fields), FORM)
 
     def upload(self, data, name="app.ipa"):
         return self.request("POST", "/api/v1/upload", multipart(data, name), MULTIPART)
 
     def scan(self, data, name="app.ipa", **fields):
         return self.post("scan", hash=self.upload(data, name).json["hash"], **fields)
+
+    def token(self, role, team="shop", name=None):
+        """A client with a new token."""
+        return Client(self.port, self.post("tokens", name=name or role, role=role, team=team).json["token"])
+
+    def sign_in(self, name, password=PASSWORD):
+        return self.request("POST", "/sign-in", urlencode({"name": name, "password": password}), FORM | OWN_PAGE, False)
+
+    def session(self, name, password=PASSWORD):
+        """A client that has signed in, as a browser does."""
+        cookie = self.sign_in(name, password).headers["Set-Cookie"].partition(";")[0]
+        return Client(self.port, None, {"Cookie": cookie, **OWN_PAGE})
 
 
 class Server(Client):
@@ -136,12 +166,24 @@ class Server(Client):
         self.process.kill()
         self.process.wait()
 
+    def sql(self, statement, *values):
+        with contextlib.closing(sqlite3.connect(self.data / "ipascan.sqlite")) as database, database:
+            return database.execute(statement, values).fetchall()
+
 
 class ServerTest(unittest.TestCase):
     def folder(self):
         return Path(self.enterContext(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
 
-    def serve(self, *options, **variables):
-        server = Server(self.folder(), *options, **variables)
+    def serve(self, *options, folder=None, **variables):
+        server = Server(folder or self.folder(), *options, **variables)
         self.addCleanup(server.kill)
         return server
+
+    def serve_with_worker(self, script, *options):
+        """The server runs whatever `ipascan` lies beside it: here a script, and then the real one."""
+        self.bin = self.folder()
+        shutil.copy(IPASCAN.with_name("ipascan-remote"), self.bin)
+        (self.bin / "ipascan").write_text(f'#!/bin/sh\ncd "{self.bin}"\n{script}\nexec "{IPASCAN}" "$@"\n')
+        (self.bin / "ipascan").chmod(0o755)
+        return self.serve(*options, executable=self.bin / "ipascan-remote")

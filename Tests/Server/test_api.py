@@ -4,7 +4,7 @@ import re
 
 import jsonschema
 import mobsf
-from harness import MULTIPART, SOUND, WEAK, ServerTest, ipascan, multipart, variant
+from harness import MULTIPART, SOUND, WEAK, ServerTest, ipascan, multipart, place, variant
 
 RECORDED = json.loads(mobsf.RECORD.read_text())
 
@@ -165,14 +165,22 @@ class OwnAPITests(ServerTest):
     def test_openapi_describes_the_real_answers(self):
         server = self.serve()
         document = server.request("GET", "/openapi.json", signed=False).json
-        old, new = (server.scan(app.read_bytes()).json["md5"] for app in (WEAK, SOUND))
-        fields = {"hash": old, "hash1": old, "hash2": new, "old": old, "new": new, "query": old}
-        paths = sorted(document["paths"], key=lambda path: ("delete" in path, "pdf" in path))
-        for path in (path for path in paths if "pdf" not in path):
-            [(method, operation)] = document["paths"][path].items()
+        old, new = (server.scan(app.read_bytes(), format="json").json for app in (WEAK, SOUND))
+        decision = {"fingerprint": place(old)["fingerprint"], "state": "accepted", "note": "A test"}
+        old, new = old["input"]["sha256"], new["input"]["sha256"]
+        server.post("scan", hash=old, profile="hardened")
+        fields = {"hash": old, "hash1": old, "hash2": new, "old": old, "new": new, "query": old, **decision}
+        fields |= {"name": "ann", "role": "viewer"}
+        operations = [(path, *item) for path, methods in document["paths"].items() for item in methods.items()]
+        # Lists are read once they have entries, and before those are removed.
+        operations.sort(key=lambda entry: (bool(re.search("delete|revoke", entry[0])), entry[1] == "get"))
+        for path, method, operation in operations:
+            content = operation["responses"].get("200", {}).get("content", {})
+            if "application/json" not in content:
+                continue
             route = re.sub("^/api/v1/", "", path)
             special = {"/health": lambda: server.request("GET", "/health"), "upload": lambda: server.upload(variant())}
             reply = special[route]() if route in special else getattr(server, method)(route, **fields)
             self.assertEqual(reply.status, 200, path)
-            schema = operation["responses"]["200"]["content"]["application/json"]["schema"]
+            schema = content["application/json"]["schema"]
             jsonschema.validate(reply.json, {**schema, "components": document["components"]})

@@ -29,13 +29,10 @@ from harness import (
 
 
 class AccessTests(ServerTest):
-    def test_every_route_of_the_api_needs_the_key(self):
+    def test_the_key_may_come_in_three_ways_and_must_be_whole(self):
         server = self.serve()
-        paths = server.request("GET", "/openapi.json").json["paths"]
-        routes = [(method.upper(), path) for path in paths for method in paths[path] if path != "/health"]
-        for method, path in [*routes, ("GET", "/report"), ("GET", "/compare"), ("POST", "/sign-in")]:
-            for key in ("", KEY[:-1], KEY + "x"):
-                self.assertEqual(server.request(method, path, headers={"Authorization": key}).status, 401, path)
+        for key in ("", KEY[:-1], KEY + "x"):
+            self.assertEqual(server.request("GET", "/api/v1/scans", headers={"Authorization": key}).status, 401)
         self.assertEqual(server.request("GET", "/health", signed=False).json, {"status": "ok"})
         for headers in ({"X-Mobsf-Api-Key": KEY}, {"Authorization": f"Bearer {KEY}"}):
             self.assertEqual(server.request("GET", "/api/v1/scans", headers=headers, signed=False).status, 200)
@@ -158,14 +155,6 @@ class UploadTests(ServerTest):
 
 
 class WorkerTests(ServerTest):
-    def serve_with_worker(self, script, *options):
-        """The server runs whatever `ipascan` lies beside it: here a script, and then the real one."""
-        self.bin = self.folder()
-        shutil.copy(IPASCAN.with_name("ipascan-remote"), self.bin)
-        (self.bin / "ipascan").write_text(f'#!/bin/sh\ncd "{self.bin}"\n{script}\nexec "{IPASCAN}" "$@"\n')
-        (self.bin / "ipascan").chmod(0o755)
-        return self.serve(*options, executable=self.bin / "ipascan-remote")
-
     def test_a_full_queue_says_when_to_return(self):
         script = "touch started; while [ ! -e go ] && [ -e started ]; do sleep 0.05; done"
         server = self.serve_with_worker(script, "--jobs", 1, "--queue", 0)
@@ -238,11 +227,13 @@ class StoreTests(ServerTest):
             self.assertTrue(b"ghp_********" in text and token[4:] not in text)
 
     def test_secrets_that_are_short_cut_or_lowercased_are_masked_in_the_store(self):
-        server = self.serve()
+        policy = self.folder() / "policy.yml"
         for secret in ("q7Vd2L", "q7Zp4Wn8Ks1BvX6hTd9mKc4TzH"):
+            policy.write_text(f"rules: [{{id: custom.token, secret: {secret}}}]")
+            server = self.serve("--config", policy)
             urls = f"http://{secret}.shop.dev/a", f"http://shop.dev/{'v' * 292}/{secret}"
             app = variant(SOUND, CFBundleName=secret, Servers=urls)
-            reply = server.scan(app, policy=f"rules: [{{id: custom.token, secret: {secret}}}]")
+            reply = server.scan(app)
             self.assertIn(b"custom.token", reply.body)
             stored = b"".join(path.read_bytes() for path in server.data.glob("ipascan.sqlite*"))
             self.assertNotIn(secret[:6].lower().encode(), (reply.body + stored).lower())

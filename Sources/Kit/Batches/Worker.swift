@@ -71,7 +71,8 @@ package struct Worker {
         // A report has the digest of a file. That of a folder leaves out what lies around the app.
         let isKeptFolder = brief.folder != nil && FileStatus(of: input.path)?.kind == .folder
         let folderDigest = isKeptFolder ? (try? ContentDigest.of(input.path)) : nil
-        let report = judge.applied(to: try auditor.audit(job.isStream ? "-" : input.path), of: input.path)
+        let found = try auditor.audit(job.isStream ? "-" : input.path)
+        let report = brief.judgesReports ? judge.applied(to: found, of: input.path) : found
         var result = AppResult(input, report: report, judge: judge)
         let text = try JSON.text(of: brief.sendsWholeReports ? report : report.outline)
         guard let folder = brief.folder else { return (result, text) }

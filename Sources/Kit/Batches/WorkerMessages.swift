@@ -27,6 +27,8 @@ package struct WorkerBrief: Codable, Sendable {
     var folder: ResultFolder?
     var resumes = false
     var sendsWholeReports = true
+    /// Without it, the policy only adds its own rules and models, and a report stays as it was found.
+    package var judgesReports = true
 
     package init(_ conditions: Conditions) { self.conditions = conditions }
 }

@@ -7,11 +7,11 @@ import Text
 extension Usage {
     package static let serve = Usage(
         name: "serve", operands: "", operandCount: 0...0, summary: "Run the team server, which speaks MobSF's API",
-        details: "The key comes from IPASCAN_API_KEY. Without that, one is made and kept in the data folder.",
+        details: "The administrator's key comes from IPASCAN_API_KEY, or else is made and kept in the data folder.",
         options: [
             .host, .port, .data, .tlsCertificate, .tlsKey, .profile, .serverPolicy, .advisories, .keepDays,
             .maxUpload, .workers,
-            .queue, .scanMemory, .clientTimeout, .limit,
+            .queue, .scanMemory, .clientTimeout, .limit, .rescanInterval, .trustedProxy, .userHeader,
         ],
         examples: [
             "ipascan serve --port 8000 --data /var/lib/ipascan",
@@ -20,7 +20,7 @@ extension Usage {
 
     package static let upload = Usage(
         name: "upload", operands: "INPUT...", operandCount: 0...Int.max, summary: "Audit apps on a team server",
-        details: "The inputs, formats, gate and exit status are those of scan. The key comes from IPASCAN_API_KEY.",
+        details: "The inputs, formats, gate and exit status are those of scan. The token comes from IPASCAN_API_KEY.",
         options: [.server, .format, .output, .outputDir, .profile] + Option.judging + [
             .asOf, .inputsFrom, .authorities, .retries,
         ],
@@ -28,6 +28,11 @@ extension Usage {
             "ipascan upload Shop.ipa --server https://scans.example.com --fail-on high",
             "ipascan upload builds/ --server http://127.0.0.1:8000 --output-dir results",
         ])
+
+    package static let backup = Usage(
+        name: "backup", operands: "DIR", operandCount: 1...1, summary: "Copy a team server's data while it runs",
+        details: "DIR is new, or an earlier backup, which is brought up to date. To restore, serve a copy of it.",
+        options: [.data], examples: ["ipascan backup --data /var/lib/ipascan /mnt/backup/ipascan"])
 }
 
 extension Environment {
@@ -51,7 +56,7 @@ extension Option {
         name: "--tls-cert", value: .path("FILE"), help: "Serve HTTPS with this certificate chain, in PEM")
     package static let tlsKey = Option(name: "--tls-key", value: .path("FILE"), help: "The certificate's key, in PEM")
     package static let serverPolicy = Option(
-        name: "--config", value: .path("FILE"), help: "The policy for scans that bring none of their own")
+        name: "--config", value: .path("FILE"), help: "The policy under which the server shows every report")
     package static let keepDays = Option(
         name: "--keep-days", value: .text("N"), help: "Delete a scan this long after its last upload; default never")
     package static let maxUpload = Option(
@@ -64,6 +69,14 @@ extension Option {
         name: "--scan-memory", value: .text("SIZE"), help: "The memory that one scan may take; default 4G")
     package static let clientTimeout = Option(
         name: "--client-timeout", value: .text("SECONDS"), help: "How long to wait for a silent client; default 30")
+    package static let rescanInterval = Option(
+        name: "--rescan-every", value: .text("SECONDS"),
+        help: "How often to look for new rules or advisories; default 60, and 0 for never")
+    package static let trustedProxy = Option(
+        name: "--trusted-proxy", value: .text("ADDRESS"), help: "Believe this proxy on who a client is",
+        isRepeatable: true)
+    package static let userHeader = Option(
+        name: "--sso-header", value: .text("NAME"), help: "The header in which a trusted proxy names the user")
 
     package static let server = Option(name: "--server", value: .text("URL"), help: "The server; required")
     package static let authorities = Option(

@@ -4,7 +4,7 @@ import Scanning
 
 /// The commands that the second executable runs. Loading its libraries would slow the start of every scan.
 enum HandOver {
-    static var commands: [any Command.Type] { [Serve.self, Upload.self] }
+    static var commands: [any Command.Type] { [Serve.self, Upload.self, Backup.self] }
 
     struct Serve: HandedOver {
         static let usage = Usage.serve
@@ -14,6 +14,12 @@ enum HandOver {
 
     struct Upload: HandedOver {
         static let usage = Usage.upload
+
+        init(_: Arguments) {}
+    }
+
+    struct Backup: HandedOver {
+        static let usage = Usage.backup
 
         init(_: Arguments) {}
     }

@@ -4,10 +4,10 @@ import Platform
 import Scanning
 import Text
 
-/// The second executable, to which `ipascan` hands `serve` and `upload` over.
+/// The second executable, to which `ipascan` hands `serve`, `upload` and `backup` over.
 package enum RemoteProgram {
     package static func run(_ words: [String]) -> ExitStatus {
-        Dispatcher(commands: [ServeCommand.self, UploadCommand.self]).run(words)
+        Dispatcher(commands: [ServeCommand.self, UploadCommand.self, BackupCommand.self]).run(words)
     }
 }
 

@@ -62,7 +62,7 @@ struct CommandLineTests {
         let page = try text(of: Project.root + "/docs/usage.md")
         for usage in Program.commands.map({ $0.usage }) {
             #expect(page.includes("ipascan " + usage.name))
-            guard !["serve", "upload"].contains(usage.name) else { continue }
+            guard !["serve", "upload", "backup"].contains(usage.name) else { continue }
             #expect(usage.options.map(\.name).filter { !page.includes("`" + $0) } == [])
         }
     }

@@ -94,7 +94,8 @@ struct ServerClient {
         case 200:
             if let value = try? JSON.decode(type, from: reply.body) { return value }
             throw Unreachable(description: "\(shownURL) does not answer as an ipascan server does")
-        case 401, 403: throw UsageError("\(shownURL) refuses the key in \(Environment.keyVariable)")
+        case 401: throw UsageError("\(shownURL) refuses the key in \(Environment.keyVariable)")
+        case 403: throw UsageError("\(shownURL) refuses the key in \(Environment.keyVariable): \(reply.message)")
         case 300..<400: throw UsageError("\(shownURL) redirects elsewhere; give --server the final address")
         case 404, 405: throw UsageError("there is no ipascan server at \(shownURL)")
         case 422: throw UsageError(reply.message)

@@ -25,10 +25,10 @@ struct UploadCommand: Command {
         delivery = try Delivery(arguments, inputs: inputs, judge: judge, showsProgress: false)
         fields["as_of"] = asOf.description
         fields["profile"] = arguments[.profile] ?? judge.policy.profile?.rawValue
-        // With the policy, the server can run its custom rules, and the link shows what the gate saw.
+        // With the policy, the server can run its custom rules. Its record stays as it was found.
         guard judge.policy.shapesReports else { return }
         fields["policy"] = judge.policyFile.text
-        Console.tell("the policy is sent along, and its rules and exceptions replace the server's")
+        Console.tell("the policy is sent along, and replaces the server's for this run only")
     }
 
     func run() throws -> ExitStatus { try delivery.run(asOf: asOf, collect: auditAll) }

@@ -12,7 +12,6 @@ final class Exchange {
     private let deadlines: Deadlines
     private let connection: OpaquePointer?
     private let socket: Int32
-    private let peer: String
     private let start = (instant: ContinuousClock.now, second: Environment.monotonicSeconds)
     private var request: Request
     private var form: FormReader?
@@ -26,8 +25,8 @@ final class Exchange {
         socket = ipascan_connection_socket(connection)
         var name = [CChar](repeating: 0, count: 128)
         ipascan_peer_name(socket, &name, 128)
-        peer = String(decoding: name.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self)
-        request = Request(method: method, path: path)
+        let peer = String(decoding: name.prefix { $0 != 0 }.map(UInt8.init(bitPattern:)), as: UTF8.self)
+        request = Request(method: method, path: path, peer: peer)
         request.headers = Dictionary(values(ipascan_http_headers).map { ($0.asciiLowercased, $1) }) { first, _ in first
         }
         request.cookies = Dictionary(values(ipascan_http_cookies)) { first, _ in first }
@@ -38,7 +37,7 @@ final class Exchange {
         deadlines.expect(socket)
         let declaredSize = request.headers["content-length"].map { Int($0) ?? .max }
         do {
-            request.file = try handler.admit(request)
+            try handler.admit(&request)
             form = try FormReader(
                 contentType: request.headers["content-type"] ?? "", declaredSize: declaredSize, file: request.file)
         } catch {
@@ -79,7 +78,7 @@ final class Exchange {
 
     func end() {
         deadlines.expect(socket)
-        handler.log(request, from: peer, status: status ?? refusal?.status, taking: .now - start.instant)
+        handler.log(request, status: status ?? refusal?.status, taking: .now - start.instant)
     }
 
     private func respond() -> Response {

@@ -28,8 +28,8 @@ final class FormReader {
     private var urlEncodedText: [UInt8] = []
     private var destination = Destination.nowhere
     private var fields: [String: [UInt8]] = [:]
+    private var fieldsSize = 0
 
-    /// A form that may have a file has nothing else that is kept.
     init(contentType: String, declaredSize: Int?, file: IncomingFile?) throws {
         self.file = file
         try requireFitting(declaredSize ?? 0)
@@ -80,7 +80,10 @@ final class FormReader {
     private func take(_ event: MultipartParser.Event) throws {
         switch (event, destination) {
         case (.part(let name, let fileName), _): destination = try begin(partNamed: name, fileName: fileName)
-        case (.content(let bytes), .field(let name)): fields[name, default: []] += bytes.buffer
+        case (.content(let bytes), .field(let name)):
+            fieldsSize += bytes.count
+            guard fieldsSize <= Self.overheadLimit else { throw Self.tooLarge }
+            fields[name, default: []] += bytes.buffer
         case (.content(let bytes), .file(let file)): try file.append(bytes)
         case (.content, .nowhere): break
         }
@@ -88,7 +91,8 @@ final class FormReader {
 
     private func begin(partNamed name: String?, fileName: String?) throws -> Destination {
         guard let name else { return .nowhere }
-        guard let file else {
+        // Of a form that may have a file, only the team is kept besides.
+        guard let file, name != "team" else {
             fields[name] = []
             return .field(name)
         }

@@ -3,8 +3,8 @@ import Text
 
 /// Splits a `multipart/form-data` body into its parts as it arrives. libmicrohttpd's own parser refuses what Java
 /// and .NET send: a charset after the boundary, and names without quotes.
-struct MultipartParser {
-    enum Event {
+package struct MultipartParser {
+    package enum Event {
         case part(name: String?, fileName: String?)
         /// The next piece of the last part.
         case content(ByteView)
@@ -23,9 +23,9 @@ struct MultipartParser {
 
     var hasEnded: Bool { state == .end }
 
-    init(boundary: String) { delimiter = Array(("\r\n--" + boundary).utf8) }
+    package init(boundary: String) { delimiter = Array(("\r\n--" + boundary).utf8) }
 
-    mutating func read(_ bytes: ByteView, into receive: (Event) throws -> Void) throws {
+    package mutating func read(_ bytes: ByteView, into receive: (Event) throws -> Void) throws {
         let input = pending + bytes.buffer
         pending = try input.withView { input in
             var position = 0

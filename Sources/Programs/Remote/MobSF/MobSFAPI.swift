@@ -10,21 +10,23 @@ struct MobSFAPI {
     private static let reportNotFound = Response.json(["report": "Report not Found"], status: 404)
     private static let largestPage = 1000
 
-    let store: Store
+    let records: Records
     let scanner: Scanner
     let printer: PrintQueue
 
+    private var store: Store { records.store }
+
     var routes: [Route] {
         [
-            .post("/api/v1/upload", .upload) { try upload($0) },
-            .post("/api/v1/scan") { try scan($0) },
-            .post("/api/v1/report_json") { try .json(stored($0).document) },
-            .post("/api/v1/scorecard") { try scorecard($0) },
-            .get("/api/v1/scans") { try list($0) },
-            .post("/api/v1/search") { try search($0) },
-            .post("/api/v1/compare") { try compare($0) },
-            .post("/api/v1/delete_scan") { try delete($0) },
-            .post("/api/v1/download_pdf") { try pdf($0) },
+            .post("/api/v1/upload", for: .uploader, .upload) { try upload($0) },
+            .post("/api/v1/scan", for: .uploader) { try scan($0) },
+            .post("/api/v1/report_json", for: .viewer) { try .json(stored($0).document) },
+            .post("/api/v1/scorecard", for: .viewer) { try scorecard($0) },
+            .get("/api/v1/scans", for: .viewer) { try list($0) },
+            .post("/api/v1/search", for: .viewer) { try search($0) },
+            .post("/api/v1/compare", for: .viewer) { try compare($0) },
+            .post("/api/v1/delete_scan", for: .admin) { try delete($0) },
+            .post("/api/v1/download_pdf", for: .viewer) { try pdf($0) },
         ]
     }
 
@@ -36,17 +38,17 @@ struct MobSFAPI {
             throw Response.json(["error": ["file": "The submitted file is empty."]], status: 400)
         }
         guard try file.mayBeApp else { throw Response.failure(400, "File format not Supported!") }
-        let digests = try file.finish()
+        let teams = try request.ownTeams() ?? .only([request.caller.teams.home])
+        guard teams.names?.count == 1 else { throw Response.failure(422, "team must be one name.") }
         let label = name.substituting("\\", with: "/").fileName.precomposed.shortened(to: 255)
-        let upload = Scan(
-            sha256: digests.sha256, md5: digests.md5, sha1: digests.sha1, bytes: file.size,
-            fileName: label.isEmpty ? "app.ipa" : label, uploadedAt: Service.now)
-        guard let scan = try store.add(upload, from: file.path) else {
+        let upload = Store.Upload(
+            digests: try file.finish(), bytes: file.size, fileName: label.isEmpty ? "app.ipa" : label, team: teams.home)
+        guard let scan = try store.add(upload, from: file.path, by: request.caller.actor) else {
             throw Response.failure(409, "A different file with the same MD5 is already stored.")
         }
         return .json([
             "analyzer": "static_analyzer_ios", "status": "success", "scan_type": "ipa", "hash": .string(scan.md5),
-            "file_name": .string(scan.fileName), "sha256": .string(scan.sha256),
+            "file_name": .string(scan.fileName), "sha256": .string(scan.sha256), "team": .string(scan.team),
         ])
     }
 
@@ -60,8 +62,12 @@ struct MobSFAPI {
         let order = Scanner.Order(
             profile: try request.choice("profile", among: Profile.allCases), asOf: day, policy: request["policy"],
             isForced: request["re_scan"] == "1")
-        guard let (scan, report) = try scanner.scan(hash, order) else {
-            throw Response.failure(500, "The file is not uploaded/available")
+        guard
+            let (scan, report) = try store.scan(hash, for: request).flatMap({
+                try scanner.scan($0, order, for: request.caller)
+            })
+        else {
+            throw Response.failure(request.statusOfMissingScan(500), "The file is not uploaded/available")
         }
         return try format.map { try Response($0.render(report), in: $0) }
             ?? .json(MobSFReport(scan: scan, report: report).document)
@@ -80,21 +86,25 @@ struct MobSFAPI {
             throw Response.failure(500, "That page number is not an integer")
         }
         guard page > 0 else { throw Response.failure(500, "That page number is less than 1") }
-        let filter = Store.Filter(query: request["query"]?.trimmed, bundleID: request["bundle_id"])
+        let filter = try Store.Filter(
+            teams: request.visibleTeams, query: request["query"]?.trimmed, bundleID: request["bundle_id"],
+            terms: request.searchTerms(), takesOnlyLatestBuilds: request["latest"] == "1")
         let (scans, total) = try store.list(filter, skipping: (page - 1) * size, limit: size)
         guard page == 1 || !scans.isEmpty else { throw Response.failure(500, "That page contains no results") }
+        let entries = try scans.map {
+            try records.summarised($0).listEntry(matches: store.matches(of: filter.terms, in: $0))
+        }
         return .json([
-            "content": .array(scans.map(\.listEntry)), "count": .integer(total),
+            "content": .array(entries), "count": .integer(total),
             "num_pages": .integer(max(1, (total + size - 1) / size)),
         ])
     }
 
     private func search(_ request: Request) throws -> Response {
         let query = try request.required("query").trimmed
-        guard !query.isEmpty, let scan = try store.list(.init(query: query, needsReport: true), limit: 1).scans.first,
-            let found = try stored(scan.sha256)
-        else {
-            if try store.scan(query) != nil { throw Self.reportNotFound }
+        let filter = Store.Filter(teams: request.visibleTeams, query: query, needsReport: true)
+        guard !query.isEmpty, let found = try store.list(filter, limit: 1).scans.first.flatMap(stored) else {
+            if try store.scan(query, for: request) != nil { throw Self.reportNotFound }
             throw Response.failure(404, "You can search by MD5, app name, package name, or file name.")
         }
         return .json(found.document)
@@ -104,8 +114,8 @@ struct MobSFAPI {
         let (first, second) = try (request.required("hash1"), request.required("hash2"))
         guard first.isScanHash, second.isScanHash else { throw Response.failure(500, "Invalid hashes") }
         guard first != second else { throw Response.failure(500, "Results with same hash cannot be compared") }
-        guard let old = try stored(first), let new = try stored(second) else {
-            throw Response.failure(500, "One of the two apps has not been scanned.")
+        guard let old = try stored(first, for: request), let new = try stored(second, for: request) else {
+            throw Response.failure(request.statusOfMissingScan(500), "One of the two apps has not been scanned.")
         }
         return try Response(Format.json.render(ReleaseDiff(from: old.report, to: new.report)), in: .json)
     }
@@ -113,7 +123,11 @@ struct MobSFAPI {
     private func delete(_ request: Request) throws -> Response {
         let hash = try request.required("hash")
         guard hash.isScanHash else { return .json(["deleted": "Invalid scan hash"]) }
-        return .json(["deleted": try store.delete(hash) ? "yes" : "Scan not found in Database"])
+        guard let scan = try store.scan(hash, for: request, toChange: true) else {
+            return .json(["deleted": "Scan not found in Database"], status: request.statusOfMissingScan(200))
+        }
+        try store.delete(scan, by: request.caller.actor)
+        return .json(["deleted": "yes"])
     }
 
     private func pdf(_ request: Request) throws -> Response {
@@ -128,28 +142,48 @@ struct MobSFAPI {
     private func stored(_ request: Request, missing: Response = reportNotFound) throws -> MobSFReport {
         let hash = try request.required("hash")
         guard hash.isScanHash else { throw Response.failure(500, "Invalid Hash") }
-        guard let found = try stored(hash) else { throw missing }
+        guard let found = try stored(hash, for: request) else { throw missing }
         return found
     }
 
-    private func stored(_ hash: String) throws -> MobSFReport? {
-        guard let scan = try store.scan(hash), let report = try store.report(of: scan) else { return nil }
-        return MobSFReport(scan: scan, report: report)
+    private func stored(_ hash: String, for request: Request) throws -> MobSFReport? {
+        try store.scan(hash, for: request).flatMap(stored)
+    }
+
+    private func stored(_ scan: Scan) throws -> MobSFReport? {
+        try records.report(of: scan).map { MobSFReport(scan: scan, report: $0) }
+    }
+}
+
+extension Request {
+    /// MobSF's own, for a caller who sees all scans. To any other, a scan of another team and one that does not exist
+    /// are alike, and are 404.
+    fileprivate func statusOfMissingScan(_ status: Int) -> Int { caller.teams.names == nil ? status : 404 }
+
+    fileprivate func searchTerms() throws -> [SearchTerm] {
+        let version = self["version"]?.trimmed
+        guard version == nil || self["component"] != nil else {
+            throw Response.failure(422, "version needs component.")
+        }
+        return SearchTerm.Kind.allCases.compactMap { kind in
+            self[kind.rawValue].map {
+                SearchTerm(
+                    kind: kind, name: $0.trimmed.shortened(to: 1000), version: kind == .component ? version : nil)
+            }
+        }
     }
 }
 
 extension Scan {
-    fileprivate var listEntry: JSONValue {
-        let own: [String: JSONValue] = [
-            "sha256": .string(sha256), "bytes": .integer(bytes), "scanned_at": .nullable(scannedAt?.description),
-            "build": .nullable(build), "score": score.map(JSONValue.integer) ?? .null, "grade": .nullable(grade),
-            "provisional": .boolean(isProvisional), "tally": .nullable(tally), "error": .nullable(problem),
+    fileprivate func listEntry(matches: [String]) -> JSONValue {
+        let facts: [String: JSONValue] = [
+            "bytes": .integer(bytes), "scanned_at": .nullable(scannedAt?.description), "matches": .strings(matches),
         ]
         let texts: [String: String?] = [
             "ANALYZER": "static_analyzer_ios", "SCAN_TYPE": "ipa", "FILE_NAME": fileName, "APP_NAME": appName,
             "PACKAGE_NAME": bundleID, "VERSION_NAME": version, "MD5": md5, "TIMESTAMP": uploadedAt.withMilliseconds,
             "SCAN_LOGS": "[]",
         ]
-        return .object(texts: texts, ["ipascan": .object(own)])
+        return .object(texts: texts, ["ipascan": .object(standing.merging(facts) { $1 })])
     }
 }

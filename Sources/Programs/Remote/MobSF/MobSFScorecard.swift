@@ -17,7 +17,9 @@ extension MobSFReport {
     }
 
     var appsec: [String: JSONValue] {
-        var lists: [String: [JSONValue]] = ["high": [], "warning": [], "info": [], "secure": [], "hotspot": []]
+        var lists: [String: [JSONValue]] = [
+            "high": [], "warning": [], "info": [], "secure": [], "hotspot": [], "suppressed": [],
+        ]
         func add(to list: String, _ title: String, _ description: String?, rule: String) {
             let section = rule == "privacy.tracker" ? "trackers" : Self.sections[String(rule.prefix { $0 != "." })]
             lists[list]?.append(
@@ -31,6 +33,11 @@ extension MobSFReport {
             add(to: "warning", "The score is provisional", "Some of the app's code could not be read.", rule: "bundle")
         }
         for finding in report.findings { add(to: finding.level, finding.heading, finding.account, rule: finding.rule) }
+        for finding in report.suppressed {
+            add(
+                to: "suppressed", finding.heading, (finding.reason ?? "") + "\n\n" + finding.account, rule: finding.rule
+            )
+        }
         for check in report.checks where check.status == .pass && !check.evidence.isEmpty {
             let places = check.evidence.prefix(20).map(\.place).joined(separator: "\n")
             add(to: "secure", "Passed with evidence: " + check.rule, places, rule: check.rule)

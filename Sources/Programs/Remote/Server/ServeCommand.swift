@@ -21,6 +21,8 @@ struct ServeCommand: Command {
     private let timeout: Int
     private let uploadLimit: Int
     private let keptDays: Int?
+    private let rescanInterval: Int
+    private let proxies: TrustedProxies
     private let scanLimits: ChildLimits
     private let identity: HTTPServer.Identity?
     private let policyFile: PolicyFile
@@ -35,6 +37,8 @@ struct ServeCommand: Command {
         timeout = try arguments.number(.clientTimeout, in: 1...3600) ?? 30
         uploadLimit = try arguments.size(.maxUpload) ?? 8 << 30
         keptDays = try arguments.number(.keepDays, in: 1...100_000)
+        rescanInterval = try arguments.number(.rescanInterval, in: 0...1_000_000) ?? 60
+        proxies = try TrustedProxies(arguments)
         scanLimits = try ChildLimits(
             seconds: arguments.limits()[.seconds], memory: arguments.size(.scanMemory) ?? 4 << 30)
         switch try (arguments.contents(.tlsCertificate), arguments.contents(.tlsKey)) {
@@ -61,12 +65,20 @@ struct ServeCommand: Command {
         let givenKey = try Environment.apiKey
         Service.forget(variable: Environment.keyVariable)
         if givenKey.map({ $0.utf8.count < 16 }) == true { Console.warn("so short a key can be guessed") }
-        let folder = arguments[.data] ?? "ipascan-data"
-        let store = try concerning(folder) { try Store(at: folder) }
-        let access = try Access(key: givenKey ?? Access.storedKey(in: store), usesTLS: identity != nil)
-        let router = try Router(routes: routes(store, access), access: access, store: store, uploadLimit: uploadLimit)
+        let store = try concerning(arguments.dataFolder) { try Store(at: arguments.dataFolder) }
+        let access = try Access(
+            key: givenKey ?? Access.storedKey(in: store), store: store, proxies: proxies, usesTLS: identity != nil)
+        let metrics = Metrics()
+        let scanner = try scanner(store, metrics)
         deleteExpired(in: store)
+        try store.notePolicy(policyFile.text)
+        try scanner.records.indexOldReports()
+        guard !Service.isAskedToStop else { return .success }
 
+        let router = Router(
+            routes: routes(scanner, access, metrics), access: access, store: store, metrics: metrics,
+            uploadLimit: uploadLimit)
+        metrics.declare(router.routes)
         let server = try HTTPServer(host: host, port: port, timeout: timeout, handler: router)
         guard server.start(connectionLimit: workerCount + queueLength + Self.spareConnections, identity: identity)
         else {
@@ -78,19 +90,32 @@ struct ServeCommand: Command {
         if identity == nil, !host.begins(with: "127."), !["localhost", "::1"].contains(host) {
             Console.tell("without --tls-cert or a TLS proxy, the key and the apps cross the network in the clear")
         }
+        try Upkeep.start(scanner: scanner, metrics: metrics, interval: rescanInterval)
         maintain(server, store)
         try store.flushLog()
         return .success
     }
 
-    private func routes(_ store: Store, _ access: Access) throws -> [Route] {
-        let queue = WorkQueue(workerCount: workerCount, length: queueLength)
-        let scanner = try Scanner(
-            store: store, queue: queue, executable: Environment.executable(besideThis: "ipascan"), limits: scanLimits,
-            options: options, policy: policyFile.text)
-        let native = NativeAPI(store: store)
-        return MobSFAPI(store: store, scanner: scanner, printer: PrintQueue(store: store, queue: queue)).routes
-            + native.routes + Pages(access: access, api: native).routes
+    private func scanner(_ store: Store, _ metrics: Metrics) throws -> Scanner {
+        let workers = try Workers(
+            store: store, metrics: metrics, executable: Environment.executable(besideThis: "ipascan"),
+            limits: scanLimits, options: options, policyFile: policyFile)
+        return Scanner(
+            records: Records(store: store, policy: policyFile.policy),
+            queue: WorkQueue(workerCount: workerCount, length: queueLength), workers: workers)
+    }
+
+    private func routes(_ scanner: Scanner, _ access: Access, _ metrics: Metrics) -> [Route] {
+        let (records, store) = (scanner.records, scanner.records.store)
+        let printer = PrintQueue(store: store, queue: scanner.queue)
+        let reports = ReportAPI(records: records, printer: printer)
+        let groups = [
+            MobSFAPI(records: records, scanner: scanner, printer: printer).routes, reports.routes,
+            TriageAPI(records: records).routes, PortfolioAPI(records: records).routes,
+            AccountsAPI(store: store, access: access).routes, [metrics.route(store: store, queue: scanner.queue)],
+            Pages(access: access, api: reports).routes,
+        ]
+        return Array(groups.joined())
     }
 
     /// Returns once it has been asked to stop, and the open requests have had time to end.
@@ -118,6 +143,8 @@ struct ServeCommand: Command {
 }
 
 extension Arguments {
+    var dataFolder: String { self[.data] ?? "ipascan-data" }
+
     fileprivate func size(_ option: Option) throws -> Int? {
         try self[option].map { text in
             guard let size = Int(quantity: text), size > 0 else {

@@ -14,6 +14,10 @@ final class WorkQueue: Sendable {
 
     init(workerCount: Int, length: Int) { (self.workerCount, self.length) = (workerCount, length) }
 
+    var load: (running: Int, waiting: Int) { state.update { ($0.running.count, $0.waiting.count) } }
+
+    var hasFreeWorker: Bool { state.update { $0.waiting.isEmpty && $0.running.count < workerCount } }
+
     /// Jobs on one subject run one after another, so that the later can use the result of the earlier.
     func run<R>(on subject: String, _ job: () throws -> R) throws -> R {
         let ticket = try state.update { state in
