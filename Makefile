@@ -7,7 +7,7 @@ SWIFT_FLAGS ?=
 PYTHON ?= $(if $(macos),python3,/usr/bin/python3)
 
 BUILD_PACKAGES = pkg-config libzip-dev libdeflate-dev libisal-dev libplist-dev libxml2-dev libssl-dev libyaml-dev \
-	libvectorscan-dev libmicrohttpd-dev libsqlite3-dev libargon2-dev libcurl4-openssl-dev
+	libvectorscan-dev libmicrohttpd-dev libsqlite3-dev libargon2-dev libcurl4-openssl-dev libcapstone-dev libdwarf-dev
 SWIFT_TEST_PACKAGES = lld-19 llvm-19 openssl zip unzip sqlite3 libxml2-utils python3 python3-jsonschema python3-yaml \
 	fish zsh mandoc
 PYTHON_TEST_PACKAGES = chromium chromium-driver fonts-liberation python3-selenium curl jq gh git gcc patchelf \

@@ -2,10 +2,19 @@
 import PackageDescription
 
 /// `brew` is nil for a library that macOS has itself.
-func system(_ name: String, pkgConfig: String, apt: String, brew: String?) -> Target {
+func system(_ name: String, pkgConfig: String?, apt: String, brew: String?) -> Target {
     .systemLibrary(
         name: name, path: "Sources/Support/System/\(name)", pkgConfig: pkgConfig,
         providers: [.apt([apt]), .brew(brew.map { [$0] } ?? [])])
+}
+
+/// On Linux, pkg-config is not asked: it would link Capstone, which is loaded on demand, and it lacks libdwarf.
+func unconfigured(_ name: String, pkgConfig: String, apt: String, brew: String) -> Target {
+    #if os(Linux)
+        system(name, pkgConfig: nil, apt: apt, brew: brew)
+    #else
+        system(name, pkgConfig: pkgConfig, apt: apt, brew: brew)
+    #endif
 }
 
 func targets(_ names: String) -> [Target.Dependency] {
@@ -54,6 +63,8 @@ let package = Package(
         system("COpenSSL", pkgConfig: "libcrypto", apt: "libssl-dev", brew: "openssl@3"),
         system("CYAML", pkgConfig: "yaml-0.1", apt: "libyaml-dev", brew: "libyaml"),
         system("CVectorscan", pkgConfig: "libhs", apt: "libvectorscan-dev", brew: "vectorscan"),
+        unconfigured("CCapstone", pkgConfig: "capstone", apt: "libcapstone-dev", brew: "capstone"),
+        unconfigured("CDwarf", pkgConfig: "libdwarf", apt: "libdwarf-dev", brew: "dwarfutils"),
         system("CHTTPServer", pkgConfig: "libmicrohttpd", apt: "libmicrohttpd-dev", brew: "libmicrohttpd"),
         system("CSQLite", pkgConfig: "sqlite3", apt: "libsqlite3-dev", brew: nil),
         system("CCurl", pkgConfig: "libcurl", apt: "libcurl4-openssl-dev", brew: nil),
@@ -66,10 +77,15 @@ let package = Package(
         support.target("Compression", uses: "Bytes CDeflate CISAL"),
         support.target("CKernels"),
         support.target("Cryptography", uses: "Bytes CKernels COpenSSL Time"),
+        .target(
+            name: "CDwarfLookup", dependencies: ["CDwarf"], path: "Sources/Support/CDwarfLookup",
+            linkerSettings: [.linkedLibrary("dwarf")]),
+        support.target("Disassembly", uses: "Bytes CCapstone Platform Text"),
         support.target("Vectorscan", uses: "Bytes CVectorscan"),
 
         formats.target("Documents", uses: "Bytes CPlist CXML Text Time"),
         formats.target("Container", uses: "Bytes Compression CPlatform CZip Documents Platform Text"),
+        formats.target("DebugSymbols", uses: "Bytes CDwarfLookup MachO Text"),
         formats.target("Demangling"),
         formats.target("MachO", uses: "Bytes Text"),
         formats.target("Nibs", uses: "Bytes Documents Text"),
@@ -107,15 +123,15 @@ let package = Package(
                 """),
 
         output.target(
-            "Renderers", uses: "Bytes Cryptography Documents Report Text Time",
+            "Renderers", uses: "Bytes Cryptography Disassembly Documents Report Text Time",
             embeds: ["page.html", "page.css", "page.js"].map { "HTML/Assets/" + $0 }),
 
         kit.target("Policy", uses: "Bytes CYAML DataFlow Report Rules Secrets Text Time Vectorscan"),
         kit.target(
             "Scanning",
             uses: """
-                Bytes Components Container Cryptography Documents Facts Inspection Platform PNG Policy Renderers Report
-                Rules Secrets Signing Text Time
+                Bytes Components Container Cryptography DataFlow DebugSymbols Documents Facts Inspection MachO Platform
+                PNG Policy Renderers Report Rules Secrets Signing Text Time
                 """),
         kit.target(
             "Batches",
@@ -127,7 +143,7 @@ let package = Package(
             "Commands",
             uses: """
                 Batches Bytes CommandSupport Container Cryptography DataFlow Documents Inspection MachO Platform
-                Renderers Report Rules Scanning Signing Text Time
+                Policy Renderers Report Rules Scanning Signing Text Time
                 """),
         programs.executable("ipascan", uses: "Commands CommandSupport Platform"),
         programs.target(
@@ -149,7 +165,7 @@ let package = Package(
             dependencies: targets(
                 """
                 Batches Bytes CDeflate Commands CommandSupport Components Compression Container Cryptography DataFlow
-                Demangling Documents Facts Inspection ipascan ipascan-remote IPAScanKit MachO Nibs Platform PNG Policy Renderers
+                DebugSymbols Demangling Disassembly Documents Facts Inspection ipascan ipascan-remote IPAScanKit MachO Nibs Platform PNG Policy Renderers
                 Report Rules Scanning SecretPatterns Secrets Signing Text Time
                 """)),
     ]
@@ -164,7 +180,8 @@ if Context.environment["IPASCAN_FUZZ"] != nil {
             dependencies: targets(
                 """
                 Bytes Commands Components Compression Container Cryptography DataFlow Demangling Documents Inspection
-                LibFuzzer MachO Nibs Platform PNG Policy Remote Renderers Report Rules Scanning Secrets Signing Text
+                DebugSymbols LibFuzzer MachO Nibs Platform PNG Policy Remote Renderers Report Rules Scanning Secrets
+                Signing Text
                 """), path: "Fuzz/Sources",
             // The linker must drop libFuzzer's own main function.
             linkerSettings: [.unsafeFlags(["-sanitize=fuzzer", "-use-ld=lld", "-Xlinker", "--gc-sections"])]),

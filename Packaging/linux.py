@@ -31,6 +31,13 @@ def loaded_libraries(executables: list[Path]) -> dict[str, Path]:
     return libraries
 
 
+def capstone() -> dict[str, Path]:
+    """It is loaded on demand, so the loader does not list it."""
+    major = output("pkg-config", "--modversion", "capstone").partition(".")[0]
+    name = f"libcapstone.so.{major}"
+    return {name: Path(output("pkg-config", "--variable=libdir", "capstone").strip(), name).resolve()}
+
+
 def owning_package(library: Path) -> str:
     # dpkg may know a file of /usr/lib as one of /lib.
     paths = [str(library), str(library).removeprefix("/usr")]
@@ -65,7 +72,7 @@ def platform_tag(files: list[Path]) -> str:
 
 def bundle(tree: Path) -> Bundle:
     executables = sorted((tree / "bin").iterdir())
-    libraries = loaded_libraries(executables)
+    libraries = loaded_libraries(executables) | capstone()
     found = notices(libraries)
     folder = tree / LIBRARIES
     folder.mkdir(parents=True)

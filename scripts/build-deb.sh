@@ -18,6 +18,8 @@ mkdir "$work/debian"
 touch "$work/debian/control"
 install -d -m 755 "$tree/DEBIAN"
 libraries=$(cd "$work" && dpkg-shlibdeps --warnings=0 -O "$tree"/usr/bin/*)
+# It is loaded on demand, so dpkg-shlibdeps does not see it.
+capstone=libcapstone$(pkg-config --modversion capstone | cut -d . -f 1)
 
 gzip -9n "$tree"/usr/share/man/man1/*.1
 install -m 644 "$project/LICENSE" "$tree/usr/share/doc/ipascan/copyright"
@@ -33,7 +35,7 @@ Version: $version
 Architecture: $architecture
 Maintainer: ${MAINTAINER:-The ipascan authors <ipascan@localhost>}
 Installed-Size: $size
-Depends: ${libraries#shlibs:Depends=}
+Depends: ${libraries#shlibs:Depends=}, $capstone
 Recommends: ca-certificates
 Suggests: chromium
 Section: devel

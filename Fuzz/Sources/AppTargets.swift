@@ -23,6 +23,9 @@ extension FuzzTarget {
         _ = try CodeAnalysis.run(
             on: image, imports: image.imports().names, phrases: Set(Catalogue.watchlist(for: .hardened).phrases),
             watch: watch, ownership: .own)
+        for start in image.functionStarts.prefix(2) {
+            _ = AnnotatedCode.function(around: start, in: image, watch: watch)
+        }
     }
 
     /// The input replaces the instructions of a real executable, whose stubs and literals stay in place.

@@ -16,7 +16,7 @@ struct FuzzTarget: Sendable {
     static let all = [
         archive, lzfse, compressed, documents, machO, lifter, signature, verification, seal, packedStrings, secrets,
         icon, audit,
-        policy, advisories, storedReport, swiftNames, nibs, multipart,
+        policy, advisories, storedReport, swiftNames, nibs, multipart, debugSymbols,
     ]
     static let chosen = all.first { $0.name == Environment["IPASCAN_FUZZ_TARGET"] }
 
@@ -86,7 +86,9 @@ extension FuzzTarget {
     } run: { bytes in
         for image in try MachOFile.slices(of: bytes) {
             _ = (image.loadCommandListing, image.stringListing, image.functionStarts)
-            _ = (try? image.symbolListing(), try? image.classListing(), try? image.entitlements(limits: limits))
+            let defined = (try? image.definedSymbols()) ?? []
+            _ = (try? image.symbolListing(defined), try? image.classListing(defined))
+            _ = try? image.entitlements(limits: limits)
             for symbol in image.symbols { _ = image.text(ofConstantAt: symbol.address)?.text }
             try analyseCode(of: image)
         }
@@ -104,6 +106,7 @@ extension FuzzTarget {
     static let packedStrings = FuzzTarget(name: "packed-strings") { sample in
         Seeds.packedStrings + sample.resources.filter { $0.withView(PackedStrings.init) != nil }
     } run: { bytes in
+        _ = FileStrings.listing(of: bytes)
         try PackedStrings(sniffing: bytes)?.forEachString(in: bytes) { text, _ in _ = text.string }
     }
 

@@ -103,6 +103,7 @@ package struct SliceFacts: Sendable {
     /// Why a part of its calls is not seen, although the rest is.
     package var coverageGap: String?
 
+    package var uuid: String?
     package var fileOffset = 0
     package var hasEncryptionCommand = false
     package var signature: SliceSignature?

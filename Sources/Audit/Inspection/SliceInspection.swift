@@ -13,6 +13,7 @@ extension SliceFacts {
             header: image.header, target: image.target, isEncrypted: image.encryptedRange != nil,
             libraries: image.libraries, runPaths: image.runPaths, installName: image.command(.idDylib)?.path,
             segments: image.segments)
+        uuid = image.uuid
         fileOffset = image.fileOffset
         requiredLibraries = image.commands.filter { $0.kind == .loadDylib }.compactMap(\.path)
         hasEncryptionCommand = image.command(.encryptionInfo) != nil || image.command(.encryptionInfo64) != nil

@@ -61,6 +61,11 @@ package struct Evidence: Codable, Sendable, Equatable {
     package var offset: Int?
     package var address: String?
     package var function: String?
+    /// From a dSYM. The file is named from the project's root where that is known.
+    package var sourceFile: String?
+    package var sourceLine: Int?
+    /// The instructions around `address`.
+    package var code: CodeExcerpt?
     package var api: String?
     package var arguments: [Argument]?
     package var excerpt: String?

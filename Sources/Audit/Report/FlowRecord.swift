@@ -8,6 +8,8 @@ package struct FlowRecord: Codable, Sendable, Equatable {
     package var path: String
     package var address: String?
     package var function: String?
+    package var sourceFile: String?
+    package var sourceLine: Int?
     /// From the source to the sink, in steps that each have a `role`.
     package var trace: [Evidence]
 

@@ -27,6 +27,8 @@ extension Report {
         func edit(_ evidence: inout Evidence) {
             edit(&evidence.path)
             for field in [\Evidence.keyPath, \.function, \.api, \.excerpt, \.detail] { edit(&evidence[keyPath: field]) }
+            edit(&evidence.sourceFile)
+            evidence.code?.rewriteNotes(rewrite)
             evidence.arguments?.editEach { edit(&$0.value) }
             evidence.trace?.editEach(edit)
         }

@@ -16,7 +16,7 @@ package struct SecretMask: Sendable {
     /// One more than a mask may show.
     private static let shortestSought = 5
 
-    private let secrets: Set<String>
+    let secrets: Set<String>
     /// In order, so that those with one beginning lie together.
     private let needles: [[UInt8]]
     private let beginnings: Set<UInt32>

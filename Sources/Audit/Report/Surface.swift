@@ -44,6 +44,7 @@ package struct Surface: Codable, Sendable, Equatable {
         flows.editEach { flow in
             flow.path = rewrite(flow.path)
             flow.function = flow.function.map(rewrite)
+            flow.sourceFile = flow.sourceFile.map(rewrite)
         }
         editEntries { $0.rewriteNames(rewrite) }
     }

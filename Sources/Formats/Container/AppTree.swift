@@ -24,6 +24,8 @@ package struct AppTree: Sendable {
     package var assetPacks: [FileEntry] = []
     /// The archive's other entries, such as `SwiftSupport`. They are only checked for damage.
     package var siblings: [FileEntry] = []
+    /// The DWARF files of the dSYMs beside the app, as in an Xcode archive.
+    package var debugSymbols: [FileEntry] = []
     package var limitations: [Limitation] = []
 
     /// Opens a file, a folder, or standard input for "-".
@@ -49,6 +51,15 @@ package struct AppTree: Sendable {
         self.init(inputName: name, input: source)
         var opener = Opener(limits: limits, inputSize: source.count)
         try opener.open(source, named: name, for: &self)
+    }
+
+    /// One file of any kind, as if it were a bare binary. Nil for a folder or a stream.
+    package init?(loneFile path: String) throws {
+        guard let status = FileStatus(of: path), status.kind == .file else { return nil }
+        let source = ByteSource.file(try File(reading: path), count: status.size)
+        self.init(inputName: path.fileName, input: source)
+        packaging = .bareBinary
+        files = [FileEntry(path: path.fileName, size: status.size, storage: .whole(source))]
     }
 
     private init(inputName: String, input: ByteSource?) {

@@ -1,5 +1,6 @@
 import Bytes
 import Platform
+import Text
 
 /// A file or symbolic link, whether it is in an archive or a folder.
 package struct FileEntry: Sendable {
@@ -16,6 +17,8 @@ package struct FileEntry: Sendable {
     /// The name was not Unicode, so `path` is a guess.
     package var hasLegacyName = false
     let storage: Storage
+
+    package var isInDebugSymbolBundle: Bool { path.parentPath.ends(with: "Contents/Resources/DWARF") }
 
     package var isArchived: Bool {
         if case .zip = storage { return true }

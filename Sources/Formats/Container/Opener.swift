@@ -111,6 +111,7 @@ struct Opener {
 
     private func setAside(_ entry: FileEntry, for tree: inout AppTree) {
         var entry = entry
+        if entry.isInDebugSymbolBundle, isContent(entry) { tree.debugSymbols.append(entry) }
         if let path = AppLocation.pathInAssetPack(entry.path) {
             entry.path = path
             tree.assetPacks.append(entry)

@@ -11,6 +11,7 @@ package struct WorkerBrief: Codable, Sendable {
         let options: ScanOptions
         let terms: Judge.Terms
         var advisoriesSha256: String?
+        var dsymSha256: [String]?
 
         package init(options: ScanOptions, terms: Judge.Terms) {
             self.options = options

@@ -33,6 +33,8 @@ struct WorkerPool: Sendable {
             }
             return try concerning(path) { try ContentDigest.of(path, followingLinks: true) }
         }
+        conditions.dsymSha256 = try options.dsymPaths?.map { path in try concerning(path) { try ContentDigest.of(path) }
+        }
         var brief = WorkerBrief(conditions)
         brief.folder = collector.folder
         brief.resumes = resources.resumes

@@ -82,6 +82,10 @@ extension Audit {
         public var keyPath: String? { stored.keyPath }
         /// The function in a binary.
         public var function: String? { stored.function }
+        /// The source file of a place in a binary, if a dSYM names it.
+        public var sourceFile: String? { stored.sourceFile }
+        /// The line in ``sourceFile``, from 1.
+        public var sourceLine: Int? { stored.sourceLine }
         /// The offending text or value.
         public var excerpt: String? { stored.excerpt }
         /// What is wrong here, in words.

@@ -19,6 +19,10 @@ extension Audit {
         public var asOf: String?
         /// A folder, a zip or one file of OSV records to match components against.
         public var advisoriesPath: String?
+        /// Each a dSYM, or a folder or zip of them. They give places their functions, files and lines.
+        public var dsymPaths: [String] = []
+        /// The folder on the build machine from which source files are named. Nil is the project's.
+        public var sourceRoot: String?
         /// Whether secrets appear in the report as they are, instead of masked.
         public var showsSecrets = false
         /// How many cores to use, from 1 to 1024. Nil is all.
@@ -85,6 +89,8 @@ extension Audit.Options {
         options.profile = profile?.stored
         options.showsSecrets = showsSecrets
         options.advisoriesPath = advisoriesPath
+        options.dsymPaths = dsymPaths
+        options.sourceRoot = sourceRoot
         if let asOf {
             guard let day = Timestamp(asOf) else {
                 throw UsageError("asOf takes a date such as 2026-01-31, not '\(asOf)'")

@@ -20,21 +20,28 @@ package struct Auditor: Sendable {
     package var customRules: [CustomRule] = []
     package var models: [String] = []
     package var advisories: Advisories?
+    package var debugSymbols = DebugSymbolFiles()
+    package var sourceRoot: String?
 
     package init() {}
 
     package func audit(_ path: String) throws -> Report { try audit(AppTree(opening: path, limits: limits)) }
 
-    package func audit(_ tree: AppTree) throws -> Report {
-        let watchlist = Watchlist(
+    package func audit(_ tree: AppTree) throws -> Report { try auditKeepingSecrets(tree).report }
+
+    var watchlist: Watchlist {
+        Watchlist(
             merging: [Catalogue.watchlist(for: profile), Watchlist(models: models)] + customRules.map(\.watchlist))
+    }
+
+    func auditKeepingSecrets(_ tree: AppTree) throws -> (report: Report, secrets: SecretMask) {
         let deadline = Deadline(limits: limits)
         let app = try Inspection(limits: limits, watchlist: watchlist, threadCount: threadCount).run(
             on: tree, until: deadline)
         return try deadline.wait { try report(on: app, in: tree, until: deadline) }
     }
 
-    private func report(on app: AppFacts, in tree: AppTree, until deadline: Deadline) throws -> Report {
+    private func report(on app: AppFacts, in tree: AppTree, until deadline: Deadline) throws -> (Report, SecretMask) {
         var report = Report(describing: app, asOf: asOf, profile: profile)
         report.showsSecrets = showsSecrets
         report.surface = AttackSurface.of(app)
@@ -59,11 +66,12 @@ package struct Auditor: Sendable {
 
         let secrets = SecretMask(app.secretValues + Catalogue.secrets(in: app))
         report.distinguishPlaces(bySecretsOf: secrets, except: app.tokens)
+        addCode(to: &report, of: app, in: tree, secrets: secrets)
         let mask = showsSecrets ? SecretMask([]) : secrets
         report.editPlaces(mask.apply(toQuotesOf:))
         // Text is shortened only after masking, so that no secret is cut to where the mask would miss it.
         report.rewriteAppText { mask.apply(to: $0).shortened(to: Self.longestText) }
-        return report
+        return (report, secrets)
     }
 }
 

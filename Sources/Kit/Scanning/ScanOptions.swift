@@ -15,6 +15,10 @@ package struct ScanOptions: Codable, Sendable {
     package var showsSecrets = false
     /// A folder, a zip or one file of OSV records.
     package var advisoriesPath: String?
+    /// Each a dSYM, or a folder or zip of them.
+    package var dsymPaths: [String]?
+    /// Where the repository was on the build machine.
+    package var sourceRoot: String?
 
     package init() {}
 }
@@ -29,6 +33,8 @@ extension Auditor {
         showsSecrets = options.showsSecrets
         customRules = policy.customRules
         models = policy.models
+        debugSymbols = try DebugSymbolFiles(loading: options.dsymPaths ?? [], limits: limits)
+        sourceRoot = options.sourceRoot
         advisories = try options.advisoriesPath.map { path in
             try configuring("--advisories: \(path)") { try Advisories(loading: path) }
         }

@@ -9,9 +9,11 @@ extension Evidence {
     package var place: String {
         let position = address ?? offset.map { "offset 0x" + String($0, radix: 16) }
         let inSlice = [arch, position].compactMap { $0 }.joined(separator: " ")
-        return [function, path + (line.map { ":\($0)" } ?? ""), keyPath, inSlice.isEmpty ? nil : inSlice].compactMap {
-            $0
-        }.joined(separator: ", ")
+        let source = sourceFile.map { $0 + (sourceLine.map { ":\($0)" } ?? "") }
+        return [function, source, path + (line.map { ":\($0)" } ?? ""), keyPath, inSlice.isEmpty ? nil : inSlice]
+            .compactMap {
+                $0
+            }.joined(separator: ", ")
     }
 
     /// The call with its arguments, or else the excerpt.

@@ -47,6 +47,12 @@ package struct Option: Sendable, Hashable {
     package static let advisories = Option(
         name: "--advisories", value: .path("PATH"),
         help: "Match components against OSV records, in a folder, a zip or one file")
+    package static let dsym = Option(
+        name: "--dsym", value: .path("PATH"),
+        help: "Name functions, files and lines from a dSYM, or a folder or zip of them", isRepeatable: true)
+    package static let sourceRoot = Option(
+        name: "--source-root", value: .path("DIR"),
+        help: "Name source files from this folder of the build machine; default the project's")
     package static let showSecrets = Option(name: "--show-secrets", value: .none, help: "Do not mask secrets")
     package static let jobs = Option(name: "--jobs", value: .text("N"), help: "How many cores to use; default all")
     package static let limit = Option(

@@ -14,6 +14,10 @@ extension Arguments {
         options.limits = try limits()
         options.showsSecrets = has(.showSecrets)
         options.advisoriesPath = self[.advisories]
+        options.dsymPaths = has(.dsym) ? all(.dsym) : nil
+        options.sourceRoot = self[.sourceRoot].map {
+            $0.utf8.first?.is("/") == true ? $0 : Environment.absolutePath($0) ?? $0
+        }
         if let text = self[.asOf] {
             guard let day = Timestamp(text) else {
                 throw UsageError("--as-of takes a date such as 2026-01-31, not '\(text)'")
@@ -74,6 +78,7 @@ extension Arguments {
     /// Those of the settings, as opposed to the apps and the baseline.
     package func settingsPaths(of judge: Judge) -> [String] {
         [judge.policyFile.name, self[.advisories], self[.inputsFrom], self[.authorities]].compactMap { $0 }
+            + all(.dsym)
     }
 
     private func shard() throws -> InputList.Shard? {

@@ -1,4 +1,5 @@
 import Bytes
+import DataFlow
 import MachO
 import Renderers
 import Text
@@ -38,17 +39,23 @@ extension Image {
         }
     }
 
-    /// In the manner of `nm`: a capital letter marks an exported symbol.
-    package func symbolListing() throws -> [String] {
+    /// In order of address. The letter is as in `nm`: a capital marks an exported symbol.
+    package func definedSymbols() throws -> [DefinedSymbol] {
         var budget = NameBudget(for: self)
-        let defined = try symbols.filter(\.isDefined).sorted { $0.address < $1.address }.map { symbol in
+        return try symbols.filter(\.isDefined).sorted { $0.address < $1.address }.map { symbol in
             let isCode =
                 sections.indices.contains(symbol.sectionNumber - 1) && sections[symbol.sectionNumber - 1].holdsCode
             let letter = isCode ? "t" : "s"
-            return
-                "\(symbol.address.hexAddress.padded(to: 12)) \(symbol.isExported ? letter.uppercased() : letter) \(try budget.string(symbols.name(of: symbol)))"
+            let name = try budget.string(symbols.name(of: symbol))
+            return (symbol.address, symbol.isExported ? letter.uppercased() : letter, name)
         }
-        return try defined + imports().names.sorted().map { "".padded(to: 12) + " U " + $0 }
+    }
+
+    /// `defined` are the slice's own, or those of its dSYM.
+    package func symbolListing(_ defined: [DefinedSymbol]) throws -> [String] {
+        func spelt(_ name: String) -> String { name + (name.readableSymbol.map { "  " + $0 } ?? "") }
+        return try defined.map { "\($0.address.hexAddress.padded(to: 12)) \($0.letter) \(spelt($0.name))" }
+            + imports().names.sorted().map { "".padded(to: 12) + " U " + spelt($0) }
     }
 
     package var stringListing: [String] {
@@ -57,24 +64,15 @@ extension Image {
         where !["__objc_methtype", "__objc_methname", "__objc_classname"].contains(section.name) {
             forEachLiteral(in: section) { lines.append("\($0.address.hexAddress) \($0.text)") }
         }
-        return lines
+        return lines + inlineStrings.map { "\($0.address.hexAddress) \($0.text)" }
     }
 
-    package func classListing() throws -> [String] {
-        var budget = NameBudget(for: self)
-        var lines: [String] = []
-        for (definition, kind) in objCClasses.map({ ($0, "class") }) + objCCategories.map({ ($0, "category on") })
-        where !definition.name.isEmpty {
-            lines.append("objc \(kind) \(try budget.string(definition.name))")
-            for method in definition.classMethods { lines.append("    + \(try budget.string(method.selector))") }
-            for method in definition.instanceMethods { lines.append("    - \(try budget.string(method.selector))") }
-        }
-        for path in swiftTypes {
-            lines.append("swift " + (try path.map { try budget.string($0) }).joined(separator: "."))
-        }
-        return lines
+    package func classListing(_ defined: [DefinedSymbol]) throws -> [String] {
+        try TypeListing(self, symbolSource: defined.map { ($0.address, $0.name) }).lines
     }
 }
+
+package typealias DefinedSymbol = (address: UInt64, letter: String, name: String)
 
 extension LoadCommand.Kind {
     /// As `loader.h` spells it.

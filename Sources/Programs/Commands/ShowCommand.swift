@@ -6,7 +6,9 @@ import DataFlow
 import Documents
 import Inspection
 import MachO
+import Policy
 import Renderers
+import Report
 import Rules
 import Scanning
 import Signing
@@ -16,18 +18,23 @@ struct ShowCommand: Command {
     private enum Subject: String, CaseIterable {
         case files, plist, entitlements, profile, signature
         case loadCommands = "load-commands"
-        case symbols, strings, classes, flows, ir
+        case symbols, strings, classes, code, flows, ir
     }
 
     static let usage = Usage(
         name: "show", operands: "WHAT INPUT [PATH]", operandCount: 2...3, summary: "Look inside an app without a Mac",
-        details:
-            "WHAT is one of \(Subject.allCases.map(\.rawValue).joined(separator: ", ")). PATH is a file or a bundle in the app; "
-            + "without it, the app's own Info.plist, profile or executable is shown. Secrets are not masked, "
-            + "except in flows, which lists where the app's data goes and also takes a JSON report. "
-            + "For ir, the data-flow graph of one function, PATH is an address, or a binary's path, a colon and an address.",
-        options: [.limit],
-        examples: ["ipascan show entitlements Shop.ipa", "ipascan show classes Shop.ipa Frameworks/Kit.framework"],
+        details: """
+            WHAT is one of \(Subject.allCases.map(\.rawValue).joined(separator: ", ")). PATH is a file or a bundle in \
+            the app; without it, the app's own Info.plist, profile or executable is shown. For code, the instructions \
+            of one function, and ir, its data-flow graph, PATH is an address, or a binary's path, a colon and an \
+            address. Secrets are masked only in code and in flows, which lists where the app's data goes and also \
+            takes a JSON report. strings also takes any file as INPUT.
+            """,
+        options: [.dsym, .sourceRoot, .showSecrets, .limit],
+        examples: [
+            "ipascan show entitlements Shop.ipa", "ipascan show classes Shop.ipa Frameworks/Kit.framework",
+            "ipascan show code Shop.ipa 0x100004a20 --dsym Shop.app.dSYM",
+        ],
         subjects: Subject.allCases.map(\.rawValue))
 
     private let subject: Subject
@@ -36,6 +43,7 @@ struct ShowCommand: Command {
     private var address: UInt64 = 0
     private let limits: Limits
     private let flows: ShowFlows?
+    private let auditor: Auditor
 
     init(_ arguments: Arguments) throws {
         guard let subject = Subject(rawValue: arguments.operands[0]) else {
@@ -44,10 +52,10 @@ struct ShowCommand: Command {
         self.subject = subject
         input = arguments.operands[1]
         var place = arguments.operands.dropFirst(2).first ?? ""
-        if subject == .ir {
+        if subject == .ir || subject == .code {
             let parts = place.pieces(separatedBy: ":")
-            guard let address = parts.last?.removing(prefix: "0x").flatMap({ UInt64($0, radix: 16) }) else {
-                throw UsageError("show ir needs the address of an instruction, such as 0x100004a20")
+            guard let address = parts.last.flatMap({ UInt64(hexAddress: $0.asciiLowercased) }) else {
+                throw UsageError("show \(subject.rawValue) needs the address of an instruction, such as 0x100004a20")
             }
             self.address = address
             place = parts.dropLast().joined(separator: ":")
@@ -55,14 +63,26 @@ struct ShowCommand: Command {
         path = place.resolvedPath ?? place
         limits = try arguments.limits()
         flows = subject == .flows ? try ShowFlows(arguments) : nil
+        // A policy's own rules may name secrets that have to be masked.
+        let policy = subject == .code ? try arguments.judge(scanning: [input], isBatch: false).policy : Policy()
+        auditor = try Auditor(arguments.scanOptions(), policy: policy)
     }
 
     func run() throws -> ExitStatus {
         if let flows { return try flows.run() }
-        let tree = try concerning(input) { try AppTree(opening: input, limits: limits) }
+        let tree = try concerning(input, open)
         try Console.print(lines: concerning(input) { try lines(of: tree) }.map(\.inert))
         for problem in tree.limitations { Console.tell("\(problem.path): \(problem.reason)") }
         return tree.limitations.contains(where: \.isFatal) ? .unreadable : .success
+    }
+
+    private func open() throws -> AppTree {
+        do {
+            return try AppTree(opening: input, limits: limits)
+        } catch let error as ReadError where error.code == .notAnApp && subject == .strings && path.isEmpty {
+            guard let file = try AppTree(loneFile: input) else { throw error }
+            return file
+        }
     }
 
     private func lines(of tree: AppTree) throws -> [String] {
@@ -92,9 +112,18 @@ struct ShowCommand: Command {
                 try $0.signature.map(CodeSignature.init)?.listing(limits: limits) ?? ["not signed"]
             }
         case .loadCommands: return try eachSlice(in: tree) { $0.loadCommandListing }
-        case .symbols: return try eachSlice(in: tree) { try $0.symbolListing() }
-        case .strings: return try eachSlice(in: tree) { $0.stringListing }
-        case .classes: return try eachSlice(in: tree) { try $0.classListing() }
+        case .symbols: return try eachSlice(in: tree) { try $0.symbolListing(definedSymbols(of: $0, in: tree)) }
+        case .classes: return try eachSlice(in: tree) { try $0.classListing(definedSymbols(of: $0, in: tree)) }
+        case .strings:
+            let entry = try executable(in: tree)
+            if try entry.head().withView(FileSignature.isMachO) { return try eachSlice(in: tree) { $0.stringListing } }
+            return try read(entry, FileStrings.listing)
+        case .code:
+            let (listing, warnings) = try auditor.listing(
+                at: address, in: tree, binary: path.isEmpty ? nil : executable(in: tree)
+            ) { try executable(in: tree) }
+            for warning in warnings { Console.tell(warning) }
+            return try listing.text()
         case .flows: return []
         case .ir:
             return try read(executable(in: tree)) { bytes in
@@ -107,6 +136,18 @@ struct ShowCommand: Command {
                 return lines
             }
         }
+    }
+
+    /// A dSYM has those that were stripped.
+    private func definedSymbols(of image: Image, in tree: AppTree) throws -> [DefinedSymbol] {
+        var restored: [DefinedSymbol]?
+        let unread = auditor.debugSymbols.adding(thoseOf: tree)
+            .forEachSlice(matching: [image.uuid ?? ""], limits: limits) { restored = try? $0.definedSymbols() }
+        for problem in unread { Console.tell("\(problem.path): \(problem.reason)") }
+        if restored == nil, !auditor.debugSymbols.isEmpty {
+            Console.tell("no usable dSYM has the UUID of the \(image.header.architecture) code")
+        }
+        return try restored ?? image.definedSymbols()
     }
 
     private func eachSlice(in tree: AppTree, _ list: (Image) throws -> [String]) throws -> [String] {
@@ -138,7 +179,7 @@ struct ShowCommand: Command {
         }
         guard let name else { throw ReadError(.malformed, "Info.plist names no executable") }
         let dylib =
-            [.symbols, .strings, .classes, .ir].contains(subject)
+            [.symbols, .strings, .classes, .code, .ir].contains(subject)
             ? tree.file(at: path.appending(path: name + ".debug.dylib")) : nil
         return try dylib ?? file(named: name, in: tree)
     }

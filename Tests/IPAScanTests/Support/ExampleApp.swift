@@ -20,7 +20,7 @@ final class ExampleApp: Sendable {
         """
     private static let stripping = ["-S", "-x", "-exported_symbol", "__mh_execute_header"]
     private static let sdk = Project.root + "/Samples/SDK"
-    private static let stubs = ((try? FileManager.default.contentsOfDirectory(atPath: sdk)) ?? []).sorted()
+    static let stubs = ((try? FileManager.default.contentsOfDirectory(atPath: sdk)) ?? []).sorted()
         .filter { $0.fileExtension == "tbd" }.map { sdk + "/" + $0 }
 
     let scratch: Scratch

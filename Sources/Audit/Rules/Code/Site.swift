@@ -15,10 +15,9 @@ struct Site {
     /// A branch in an SDK, which stays off unless the app turns it on.
     var isDormant: Bool { !isOwn && call.isConditional }
 
-    /// `followed` is the argument whose origin the trace shows. `address` cites another instruction of the function.
-    func evidence(_ detail: String?, following followed: String? = nil, at address: UInt64? = nil) -> Evidence {
+    /// `followed` is the argument whose origin the trace shows.
+    func evidence(_ detail: String?, following followed: String? = nil) -> Evidence {
         var evidence = binary.evidence(at: call.place, api: call.api.title, detail: detail)
-        evidence.address = (address ?? call.address).hexAddress
         evidence.arguments = call.arguments.isEmpty ? nil : call.arguments.map(Evidence.Argument.init)
         let sources = followed.map { call[$0].sources }?.filter(\.isTelling) ?? []
         let trace =
@@ -32,8 +31,8 @@ struct Site {
         return evidence
     }
 
-    func fault(_ detail: String, following followed: String? = nil, at address: UInt64? = nil) -> Fault {
-        Fault(evidence(detail, following: followed, at: address), inCodeOf: origin)
+    func fault(_ detail: String, following followed: String? = nil) -> Fault {
+        Fault(evidence(detail, following: followed), inCodeOf: origin)
     }
 
     func unknown(_ what: String) -> Outcome {

@@ -36,6 +36,9 @@ package struct CodeFacts: Sendable {
     /// A bound kept some function from being analysed.
     package internal(set) var isCut = false
 
+    /// The instructions around each address that a finding may name.
+    package internal(set) var excerpts: [UInt64: AnnotatedCode] = [:]
+
     /// By a function's name, and then by its address.
     var releasedNames: [String: [UInt64: String]] = [:]
 

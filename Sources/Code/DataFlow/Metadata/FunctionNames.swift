@@ -63,7 +63,7 @@ final class FunctionNames {
         return offsets
     }
 
-    private static func read(_ symbol: ByteView) -> (name: String?, scope: String?) {
+    static func read(_ symbol: ByteView) -> (name: String?, scope: String?) {
         if let swift = SwiftSymbol(symbol.string) {
             let name = (swift.kind == .closure ? "closure in " : "") + swift.name.withoutModule
             return (swift.name.isEmpty ? nil : name, swift.module.isEmpty ? nil : swift.module)

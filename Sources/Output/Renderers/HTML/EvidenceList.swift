@@ -30,6 +30,7 @@ struct EvidenceList {
                     let support = (place.trace ?? []).filter { flow == nil || $0.role == nil }
                     flow.map(Markup.flow)
                     if !support.isEmpty { steps(support, behind: place) }
+                    Markup.instructions(at: [place] + (place.trace ?? []))
                 }
             }
         }

@@ -18,7 +18,10 @@ struct FlowSection {
         Table(label: "Flows", columns: columns).rows(flows) { flow in
             Markup.code(flow.source)
             Markup.code(flow.sink)
-            Markup.flow(FlowWording(flow))
+            Markup {
+                Markup.flow(FlowWording(flow))
+                Markup.instructions(at: flow.trace)
+            }
             flow.owner.rawValue
             flow.confidence.rawValue
         }

@@ -41,8 +41,9 @@ struct GitLabReport: PipelineDocument {
 
     private static func vulnerability(at place: ScannedApp.Place, in app: ScannedApp) -> JSONValue {
         let (finding, evidence) = (place.finding, place.evidence)
-        let file = JSONValue.text(app.location(of: evidence))
-        let line = JSONValue.integer(max(1, evidence.line ?? 1))
+        let location = app.location(of: evidence)
+        let file = JSONValue.text(location.file)
+        let line = JSONValue.integer(location.line)
         // GitLab shows these as Markdown.
         let description = [
             Markdown.evidence(evidence), finding.attribution.map { "Owner: " + Markdown.code($0) },

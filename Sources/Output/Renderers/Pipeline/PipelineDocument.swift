@@ -72,11 +72,14 @@ struct ScannedApp {
         }
     }
 
-    /// A relative path, which in a batch starts with the input's, since apps share file names.
-    func location(of evidence: Evidence) -> String {
-        let steps = [entry?.input, evidence.path].joinedIfPresent(by: "/").pathComponents
+    /// The source line, where a pull request can show it. Else the file in the app, which in a batch starts with the
+    /// input's path, since apps share file names.
+    func location(of evidence: Evidence) -> (file: String, line: Int) {
+        let source = evidence.sourceFile.flatMap { $0.begins(with: "/") ? nil : $0 }
+        let steps = (source ?? [entry?.input, evidence.path].joinedIfPresent(by: "/")).pathComponents
         let path = steps.filter { $0 != "." && $0 != ".." }.joined(separator: "/")
-        return path.isEmpty ? "." : path.shortened(to: 1000)
+        let line = source == nil ? evidence.line : evidence.sourceLine
+        return (path.isEmpty ? "." : path.shortened(to: 1000), max(1, line ?? 1))
     }
 
     /// A message that says which app it is about, where there are several.

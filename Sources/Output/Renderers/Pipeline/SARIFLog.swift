@@ -155,11 +155,12 @@ struct SARIFLog: PipelineDocument {
 
     /// GitHub wants a line even in a binary. Only a related location has an `id`.
     static func location(of evidence: Evidence, in app: ScannedApp, id: Int? = nil) -> JSONValue {
-        [
+        let (file, line) = app.location(of: evidence)
+        return [
             "id": id.map(JSONValue.integer), "message": id.map { _ in message(evidence.sentence) },
             "physicalLocation": [
-                "artifactLocation": ["uri": .string(app.location(of: evidence).percentEncoded)],
-                "region": ["startLine": .integer(max(1, evidence.line ?? 1))],
+                "artifactLocation": ["uri": .string(file.percentEncoded)],
+                "region": ["startLine": .integer(line)],
             ],
             "logicalLocations": evidence.function.map { [["name": .text($0), "kind": "function"]] },
         ]

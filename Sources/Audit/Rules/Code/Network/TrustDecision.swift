@@ -1,4 +1,6 @@
+import Bytes
 import DataFlow
+import Report
 import Text
 
 /// Judges one place that makes a credential of a server's trust object.
@@ -44,10 +46,14 @@ struct TrustDecision {
         else {
             return site.unknown("the check before it")
         }
-        let fault = site.fault(
-            "the server is accepted with no successful evaluation", following: "trust", at: handOver?.address
-        )
-        .rated(nil, dispositions?.contains(0) == true ? .certain : .likely)
+        var fault = site.fault("the server is accepted with no successful evaluation", following: "trust")
+            .rated(nil, dispositions?.contains(0) == true ? .certain : .likely)
+        if let handOver {
+            var step = Evidence(
+                path: site.binary.path, arch: fault.evidence.arch, detail: "the credential is used here")
+            step.address = handOver.address.hexAddress
+            fault.evidence.trace = (fault.evidence.trace ?? []) + [step]
+        }
         return .failing([fault.violating(site.call.outermost.isReached(from: [Self.webViewDelegate]) ? 397 : 396)])
     }
 
