@@ -49,7 +49,8 @@ enum Bounds {
     /// The new facts of one query, with all the summaries that it needs.
     static let factsPerClassQuery = 1024
     static let factsPerQuery = 4096
-    /// In a library, the steps of one query with all that it lifts, and those of all its sinks together.
+    /// In a library, the steps of one query with all that it lifts, and those of its sinks: once for the injections,
+    /// and once for all others.
     static let stepsPerLibraryQuery = 1200
     static let stepsForLibrarySinks = 40_000
     /// What may be lifted to find the users of one function or global. With more, its callers or writers are unknown.

@@ -13,10 +13,13 @@ package final class CodeAnalysis {
 
     /// In a library, the flows to these are followed only where it has a source that is worth it.
     private static let frequentSinks: Set<SinkKind> = [.log, .url, .request, .filePath, .file, .hash, .cryptoKey]
+    /// In a library these are few and matter most, so they get a budget of their own.
+    private static let injectionSinks: Set<SinkKind> = [.webContent, .script, .openURL, .sql, .unarchive]
     private static let commonSources: Set<SourceKind> = [.network, .input, .pasteboard, .document]
 
     private let image: Image
     private let watch: CodeWatch
+    private let ownership: Ownership
     private let frontEnd: ARM64FrontEnd
     private let program: Program
     private let solvers: Solvers
@@ -51,6 +54,7 @@ package final class CodeAnalysis {
     private init(_ frontEnd: ARM64FrontEnd, watch: CodeWatch, ownership: Ownership) {
         image = frontEnd.code.image
         self.watch = watch
+        self.ownership = ownership
         self.frontEnd = frontEnd
         let rate = ownership == .own ? Bounds.stepsPerOwnInstruction : Bounds.stepsPerLibraryInstruction
         program = Program(
@@ -128,9 +132,15 @@ package final class CodeAnalysis {
         }
     }
 
+    /// Whether some rule looks at its calls in this binary.
+    private func isJudged(_ api: API) -> Bool {
+        guard api.extent == .ownCode else { return api.extent == .everywhere }
+        return ownership == .own || facts.implementations.contains { api.handlers.contains($0.selector) }
+    }
+
     private func noteReferences(_ survey: Survey) {
         for hit in survey.hits {
-            guard let api = program.callees[hit.callee].api.map({ watch.apis[$0] }), !api.isForInventory else {
+            guard let api = program.callees[hit.callee].api.map({ watch.apis[$0] }), isJudged(api) else {
                 continue
             }
             let isTaken = api.isFunction && !hit.isCall
@@ -164,12 +174,13 @@ package final class CodeAnalysis {
 
     private func readCalls(_ survey: Survey, phrases: Set<String>) {
         let hits = Dictionary(grouping: survey.hits, by: \.callee)
-        let watched = watched(in: survey).filter { !$1.isForInventory }
+        let watched = watched(in: survey).filter { $1.extent != .inventory }
         func isActive(_ api: API) -> Bool {
             !api.isPassive && (api.phrases.isEmpty || api.phrases.contains(where: phrases.contains))
         }
+        // Code that handles files and URLs is worth lifting in any library, since flows go through it.
         for (callee, api) in watched where isActive(api) && !lift(hits[callee] ?? []) { facts.unfinished.insert(api) }
-        read(watched.filter { isActive($1) || !$1.parameters.isEmpty })
+        read(watched.filter { isJudged($1) && (isActive($1) || !$1.parameters.isEmpty) })
     }
 
     private func watched(in survey: Survey) -> [(CalleeID, API)] {
@@ -186,7 +197,7 @@ package final class CodeAnalysis {
     }
 
     private func takeInventory(_ survey: Survey) {
-        read(watched(in: survey).filter { $1.isForInventory })
+        read(watched(in: survey).filter { $1.extent == .inventory })
         guard !survey.sources.isDisjoint(with: [.link, .page]) else { return }
         facts.routes = RouteSearch(evaluator: evaluator, tracer: tracer).run()
     }
@@ -204,6 +215,7 @@ package final class CodeAnalysis {
             kinds.subtract(Self.frequentSinks)
         }
         let hits = Dictionary(grouping: survey.hits, by: \.callee)
+        var sinkCalls: [CallID] = []
         for callee in survey.callees {
             let summaries = program.callees[callee].summaries
             let sinks = Set(
@@ -216,8 +228,14 @@ package final class CodeAnalysis {
                     search.count(kind, gap: "its calls of \(program.callees[callee].title) were not all followed")
                 }
             }
-            if !sinks.isDisjoint(with: kinds) { for call in calls(to: callee) { search.addSinks(at: call, of: kinds) } }
+            if !sinks.isDisjoint(with: kinds) { sinkCalls += calls(to: callee) }
         }
+        if program.scope == .onDemand {
+            for call in sinkCalls { search.addSinks(at: call, of: kinds.intersection(Self.injectionSinks)) }
+            solvers.data.solve()
+            kinds.subtract(Self.injectionSinks)
+        }
+        for call in sinkCalls { search.addSinks(at: call, of: kinds) }
         if program.scope == .whole { addBoundaries(to: search) }
         search.run()
         facts.flows = search.flows

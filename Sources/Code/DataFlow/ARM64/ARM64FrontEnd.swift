@@ -11,6 +11,7 @@ final class ARM64FrontEnd: FrontEnd {
     private var lifter: Lifter
     private lazy var references = CrossReferences(in: code)
     private(set) lazy var names = FunctionNames(in: code.image, methods: types.methods)
+    private var inlined = DenseMap<Bool>()
     private lazy var plainC = findPlainC()
     private lazy var selectorUses = findSelectorUses()
 
@@ -101,6 +102,13 @@ final class ARM64FrontEnd: FrontEnd {
     }
 
     func isInlined(_ function: FunctionID) -> Bool {
+        if let known = inlined[function] { return known }
+        let answer = hasInliningCaller(function)
+        inlined.insert(answer, for: function)
+        return answer
+    }
+
+    private func hasInliningCaller(_ function: FunctionID) -> Bool {
         let range = code.range(of: function)
         guard range.count / 4 <= Bounds.inlinedMergedFunction else { return false }
         let callers = references[range.lowerBound].filter { $0.isBranch && !range.contains($0.source) }
@@ -111,7 +119,7 @@ final class ARM64FrontEnd: FrontEnd {
     }
 
     func isContinuation(_ function: FunctionID) -> Bool {
-        code.isSwift && references[address(of: function)].contains { !$0.isBranch } && helpers.usesAsyncFrame(function)
+        code.isSwift && references.isAddressTaken(address(of: function)) && helpers.usesAsyncFrame(function)
     }
 
     func initialValue(at address: UInt64, size: Int) -> Operand {

@@ -53,6 +53,14 @@ struct CrossReferences {
         }
     }
 
+    func isAddressTaken(_ target: UInt64) -> Bool {
+        var index = heads[slot(of: target)]
+        while index >= 0, entries[Int(index)].target != target || entries[Int(index)].isBranch {
+            index = entries[Int(index)].next
+        }
+        return index >= 0
+    }
+
     /// In order of address.
     subscript(target: UInt64) -> [Reference] {
         var found: [Reference] = []

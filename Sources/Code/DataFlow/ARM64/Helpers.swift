@@ -17,6 +17,9 @@ final class Helpers {
     /// How many instructions are read to tell whether a function is async.
     private static let prologueLength = 32
 
+    /// `String.hash(into:)`, which is inert and so is never demangled.
+    private static let stringHash = "$sSS4hash4intoys6HasherVz_tF"
+
     let code: CodeMap
     let types: TypeTable
     let callees: CalleeTable
@@ -150,7 +153,7 @@ final class Helpers {
 
     func hashesString(_ function: FunctionID) -> Bool {
         guard code.isSwift, code.range(of: function).count <= 4 * Bounds.inlinedStraightLine else { return false }
-        return importNames(calledBy: function).contains("Swift.String.hash(into:)")
+        return importNames(calledBy: function).contains(Self.stringHash)
     }
 
     /// Whether it only rearranges its arguments, with nothing but the standard library.

@@ -39,21 +39,22 @@ extension Lifter {
     }
 
     /// The code of a helper, or of a part that is shared by several async functions.
-    private func flowToContinue(in callee: FunctionID) -> ControlFlow? {
+    private mutating func flowToContinue(in callee: FunctionID) -> ControlFlow? {
         let isInFrame = self[Register.asyncContext].isStack
         if case .inlined(let flow) = helpers.kind(of: callee) {
             // An awaited function has a frame of its own.
-            return isInFrame && !isAsyncFrame(self[Register.asyncContext]) && isAwaiting ? nil : flow
+            return isInFrame && !isAsyncFrame(self[Register.asyncContext]) && isAwaiting() ? nil : flow
         }
         let isMerged = if case .ordinary = helpers.kind(of: callee) { isMerged(callee) } else { false }
-        guard !isInFrame || !isAwaiting, isMerged || (isInFrame && helpers.usesAsyncFrame(callee)) else { return nil }
+        guard !isInFrame || !isAwaiting(), isMerged || (isInFrame && helpers.usesAsyncFrame(callee)) else { return nil }
         return ControlFlow(code.range(of: callee), in: code)
     }
 
     /// Whether a context was just set up for a callee, as opposed to handed back by one.
-    private var isAwaiting: Bool {
+    private mutating func isAwaiting() -> Bool {
         let context = self[Register.asyncContext]
-        return !isAsyncFrame(context) && frame.word(at: context.offset &+ Self.resumeOffset).map(mayBeFunction) == true
+        return !isAsyncFrame(context)
+            && frame.word(at: context.offset &+ Self.resumeOffset).map { mayBeFunction($0) } == true
     }
 
     /// Returns false for a callee that is not one of the runtime's own ways to wait.

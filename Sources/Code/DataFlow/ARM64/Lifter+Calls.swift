@@ -239,8 +239,8 @@ extension Lifter {
 
     /// Forgets the registers that a callee need not keep.
     mutating func finishCall(returning result: Operand?) {
-        for register in 1...17 { registers[register] = .undefined }
-        for register in Register.vector(0)..<Register.vector(8) { self[register] = .undefined }
+        forget(1..<18)
+        forget(Int(Register.vector(0))..<Int(Register.vector(8)))
         self[0] = result ?? .unknown
         self[Register.flags] = .undefined
         // Swift clears this register before a call that may throw.

@@ -7,16 +7,17 @@ extension Lifter {
 
     func closureCode(at address: UInt64) -> FunctionID? { code.function(calledThrough: address) }
 
-    func mayBeFunction(_ operand: Operand) -> Bool {
+    /// It mutates nothing, but the compiler would otherwise copy the whole lifter for each call.
+    mutating func mayBeFunction(_ operand: Operand) -> Bool {
         if let address = operand.address { return code.mayBeFunction(address) }
-        guard operand.isNode, [.phi, .select].contains(graph[node: operand.node].kind) else { return false }
+        guard operand.isNode, graph[node: operand.node].kind.isMerge else { return false }
         return graph.operand(1, of: operand.node).address.map(code.mayBeFunction) == true
     }
 
     /// The functions that an operand is known to be one of.
     func functions(in operand: Operand, depth: Int = 0) -> [FunctionID] {
         if let address = operand.address { return closureCode(at: address).map { [$0] } ?? [] }
-        guard depth < 8, operand.isNode, [.phi, .select].contains(graph[node: operand.node].kind) else { return [] }
+        guard depth < 8, operand.isNode, graph[node: operand.node].kind.isMerge else { return [] }
         return functions(in: graph.operand(0, of: operand.node), depth: depth + 1)
             + functions(in: graph.operand(1, of: operand.node), depth: depth + 4)
     }

@@ -181,7 +181,7 @@ extension Lifter {
     /// Nil if the value is not that pointer.
     private mutating func removingAdvance(of phi: NodeID, from value: Operand, depth: Int) -> Operand? {
         var isAdvanced = value.node == phi
-        if value.node > phi, depth < 6, [.phi, .select].contains(graph[node: value.node].kind) {
+        if value.node > phi, depth < 6, graph[node: value.node].kind.isMerge {
             for index in Int(graph[node: value.node].first)...Int(graph[node: value.node].first) + 1 {
                 guard let plain = removingAdvance(of: phi, from: graph.operands[index], depth: depth + 1) else {
                     continue

@@ -93,7 +93,7 @@ struct Lifter {
         if !closures.isEmpty { closures = [] }
         suspensions = Suspensions()
         frame = Frame()
-        for index in registers.indices { registers[index] = .undefined }
+        forget(registers.indices)
         self[Register.zero] = .number(0)
         self[Register.stackPointer] = .stack(0)
         self[Register.asyncContext] = .stack(Frame.asyncFrame)
@@ -121,6 +121,10 @@ struct Lifter {
         set { registers[Int(register)] = newValue }
     }
 
+    @inline(__always) mutating func forget(_ range: Range<Int>) {
+        registers.withUnsafeMutableBufferPointer { $0[range].update(repeating: .undefined) }
+    }
+
     var site: UInt32 { UInt32(truncatingIfNeeded: address) }
 
     @inline(__always) mutating func add(_ node: Node) -> Operand {
@@ -142,8 +146,8 @@ struct Lifter {
     }
 
     mutating func restore(_ state: consuming State) {
-        for index in 0..<Register.carriedCount { registers[index] = state.registers[index] }
-        for index in Int(Register.firstVector)..<Register.count { registers[index] = .undefined }
+        registers.replaceSubrange(0..<Register.carriedCount, with: state.registers)
+        forget(Int(Register.firstVector)..<Register.count)
         written = state.written
         frame = state.frame
     }

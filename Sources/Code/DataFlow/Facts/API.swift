@@ -10,6 +10,14 @@ package struct API: Sendable, Hashable {
         case systemCall
     }
 
+    /// Where and when its calls are read, from the least to the most.
+    enum Extent: Sendable, Comparable {
+        /// No rule needs it. It is read in the app's own code, after all else.
+        case inventory
+        case ownCode
+        case everywhere
+    }
+
     package let kind: Kind
     /// As a model names it. One `*` stands for any text.
     package let name: String
@@ -19,8 +27,11 @@ package struct API: Sendable, Hashable {
     package private(set) var tracksUses = false
     /// It never causes a library's code to be analysed. Its places are collected, and its calls where there is analysis.
     package private(set) var isPassive = false
-    /// No rule needs it. It is read only in the app's own code, and after all else.
-    private(set) var isForInventory = false
+    /// So are their arguments, and the tests on the way to them.
+    private(set) var tracksGuards = false
+    private(set) var extent = Extent.everywhere
+    /// Whatever its extent, it is read in a library that implements one of these methods.
+    private(set) var handlers: [String] = []
     /// If there are any, it is passive in a binary that has none of these phrases among its strings.
     package private(set) var phrases: [String] = []
 
@@ -61,6 +72,12 @@ package struct API: Sendable, Hashable {
         return api
     }
 
+    package var trackingGuards: API {
+        var api = trackingUses
+        api.tracksGuards = true
+        return api
+    }
+
     package var passive: API {
         var api = self
         api.isPassive = true
@@ -69,7 +86,15 @@ package struct API: Sendable, Hashable {
 
     package var forInventory: API {
         var api = passive
-        api.isForInventory = !parameters.isEmpty
+        if !parameters.isEmpty { api.extent = .inventory }
+        return api
+    }
+
+    /// For a rule that judges only the app's own calls, and a library's where that has one of the watched `handlers`.
+    package func inOwnCode(orBeside handlers: [String] = []) -> API {
+        var api = self
+        api.extent = .ownCode
+        api.handlers = handlers
         return api
     }
 
@@ -85,7 +110,9 @@ package struct API: Sendable, Hashable {
         var api = other.parameters.count > parameters.count ? other : self
         api.tracksUses = tracksUses || other.tracksUses
         api.isPassive = isPassive && other.isPassive
-        api.isForInventory = isForInventory && other.isForInventory
+        api.tracksGuards = tracksGuards || other.tracksGuards
+        api.extent = max(extent, other.extent)
+        api.handlers = handlers + other.handlers
         let active = [self, other].filter { !$0.isPassive }
         api.phrases = active.contains(where: \.phrases.isEmpty) ? [] : active.flatMap(\.phrases)
         return api

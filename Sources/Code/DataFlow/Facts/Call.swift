@@ -26,9 +26,9 @@ package struct Call: Sendable {
         /// The start of the binary's own function.
         package let target: UInt64?
         package let address: UInt64
-        package let arguments: [Value]
+        package internal(set) var arguments: [Value] = []
         /// The ways to it: in its own function, and to the making of each closure that it is in.
-        package let approaches: [Approach]
+        package internal(set) var approaches: [Approach] = []
         package let isResultTested: Bool
     }
 
@@ -46,7 +46,7 @@ package struct Call: Sendable {
     var values: [Value] = []
     /// Some test decides whether it happens.
     package internal(set) var isConditional = false
-    /// These four are collected only for an API that tracks uses.
+    /// These four are collected only for an API that tracks uses. Approaches need one that tracks guards.
     package internal(set) var uses: [Use] = []
     package internal(set) var approaches: [Approach] = []
     package internal(set) var isResultTested = false

@@ -20,8 +20,8 @@ package struct Value: Sendable, Hashable {
         case derived(Value)
     }
 
-    /// A call whose result went into a value.
-    package struct Source: Sendable, Hashable {
+    /// A call whose result went into a value. It is a class because values are copied often, and share their sources.
+    package final class Source: Sendable, Hashable {
         /// A C function, a selector, or a Swift name with its module.
         package let name: String
         package let title: String
@@ -29,6 +29,20 @@ package struct Value: Sendable, Hashable {
         /// Its first explicit argument, if that is a number.
         package let argument: Int?
         let guardKind: GuardKind?
+
+        init(name: String, title: String, address: UInt64, argument: Int?, guardKind: GuardKind?) {
+            self.name = name
+            self.title = title
+            self.address = address
+            self.argument = argument
+            self.guardKind = guardKind
+        }
+
+        package static func == (left: Source, right: Source) -> Bool {
+            left.address == right.address && left.argument == right.argument && left.name == right.name
+        }
+
+        package func hash(into hasher: inout Hasher) { hasher.combine(address) }
 
         /// It only moves a value from one type to another.
         package var isPlumbing: Bool {

@@ -18,10 +18,15 @@ struct Node: Sendable {
         case result
         /// `detail` is the `Operation` on two operands.
         case operation
+
+        var isMerge: Bool { self == .phi || self == .select }
+        var isNewMemory: Bool { self == .allocation || self == .temporary }
     }
 
     var kind: Kind
     var detail: UInt8 = 0
+    /// Some store has it as its base.
+    var isStoredInto = false
     var size: Int32 = 0
     /// Its first operand in `Graph.operands`.
     var first: Int32 = 0
@@ -274,6 +279,7 @@ struct Graph: Sendable {
             var use = use
             use.next = nodes[Int(operand.node)].firstUse
             nodes[Int(operand.node)].firstUse = Int32(uses.count)
+            if use.kind == .storeInto { nodes[Int(operand.node)].isStoredInto = true }
             uses.append(use)
         }
         let body = functions[Int(function)]

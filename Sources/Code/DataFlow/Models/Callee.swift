@@ -75,7 +75,8 @@ final class Callee {
     var isSelector: Bool { shape.language == .objc }
     var isInitialiser: Bool { isSelector && name.begins(with: "init") }
     var summaries: [Summary] { [summary] + classSummaries }
-    var title: String { shape.language == .swift ? name.withoutModule : name }
+    private(set) lazy var title = shape.language == .swift ? name.withoutModule : name
+    private(set) lazy var isBridge = name.includes("ridge")
 
     /// The runtime and the standard library, which bring in nothing from outside.
     var isPlumbing: Bool {

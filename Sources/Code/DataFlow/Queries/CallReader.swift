@@ -69,7 +69,7 @@ final class CallReader {
 
     private func trackUses(of call: CallID, into result: inout Call) {
         let function = program.graph[call: call].function
-        result.approaches = [approach(to: call)]
+        if result.api.tracksGuards { result.approaches = [approach(to: call)] }
         result.isResultTested = isTested(call)
         result.bitsTested = bitsTested(in: function, after: call)
         var carriers = [call]
@@ -94,7 +94,12 @@ final class CallReader {
                     let argument = argument(of: later, comingFrom: carriers)
                 else { continue }
                 carriers.append(later)
-                result.uses.append(use(later, of: argument, makers: makers))
+                var use = use(later)
+                if result.api.tracksGuards {
+                    use.arguments = (0..<4).map { evaluator.evaluate(Place(side: .argument, port: $0), at: later) }
+                    use.approaches = [guards.approach(to: instruction, with: argument)] + makers.map(approach)
+                }
+                result.uses.append(use)
             }
         }
     }
@@ -125,16 +130,13 @@ final class CallReader {
         }
     }
 
-    private func use(_ call: CallID, of argument: Operand, makers: [CallID]) -> Call.Use {
+    private func use(_ call: CallID) -> Call.Use {
         let instruction = program.graph[call: call]
-        let arguments = (0..<4).map { evaluator.evaluate(Place(side: .argument, port: $0), at: call) }
         let isNamed = instruction.kind == .named || instruction.kind == .toSuper
         return Call.Use(
             name: isNamed ? program.callees[instruction.target].name : "", isIndirect: instruction.kind == .indirect,
             target: instruction.kind == .direct ? program.frontEnd.address(of: instruction.target) : nil,
-            address: instruction.address, arguments: arguments,
-            approaches: [guards.approach(to: instruction, with: argument)] + makers.map(approach),
-            isResultTested: isTested(call))
+            address: instruction.address, isResultTested: isTested(call))
     }
 
     /// Whether a branch or a selection of its function depends on its result.

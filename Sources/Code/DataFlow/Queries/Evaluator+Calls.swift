@@ -6,12 +6,15 @@ extension Evaluator {
     private static let mostInputs = 6
 
     func source(_ call: CallID) -> Value.Source {
+        if let known = sources[call] { return known }
         let instruction = program.graph[call: call]
         let callee = program.callees[instruction.target]
         let argument = callee.shape.argument(0).flatMap { program.graph.argument($0.port, of: call)?.number }
-        return Value.Source(
+        let source = Value.Source(
             name: callee.name, title: callee.title, address: instruction.address,
             argument: argument.map(Int.init), guardKind: solvers.resolver.targets(of: call).summary?.guardKind)
+        sources.insert(source, for: call)
+        return source
     }
 
     func value(ofCall call: CallID, _ side: Place.Side, port: Int, isPart: Bool) -> Value {
@@ -30,7 +33,7 @@ extension Evaluator {
                 callee.shape.language == .c && !summary.isAssumed ? [] : callee.shape.arguments.compactMap { $0 }
             let places = (callee.shape.receiver.map { [$0] } ?? []) + declared.prefix(Self.mostInputs)
             value = Value(unknownFrom: places.map { self.value(of: $0, at: call) })
-            value.producer = callee.name.includes("ridge") ? nil : callee.title
+            value.producer = callee.isBridge ? nil : callee.title
         }
         value.sources.insert(source(call), at: 0)
         return value

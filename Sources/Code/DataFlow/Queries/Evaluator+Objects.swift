@@ -64,7 +64,7 @@ extension Evaluator {
             bytes.replaceSubrange(..<known.count, with: known.map { $0 })
         }
         guard pointer.isNode, pointer.stride == 0, depth < 8,
-            [.temporary, .allocation].contains(program.graph[node: pointer.node].kind)
+            program.graph[node: pointer.node].kind.isNewMemory
         else { return bytes }
         let (stores, isChanged) = stores(into: pointer.node)
         guard depth == 0 || !isChanged, !stores.contains(where: { $0.base.stride != 0 }) else { return bytes }

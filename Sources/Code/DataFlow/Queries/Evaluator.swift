@@ -12,14 +12,28 @@ final class Evaluator {
         var isArgument = false
     }
 
+    private struct Question: QuickHashable {
+        let operand: Operand
+        let path: PathID
+        let direction: Solver.Fact.Direction
+
+        var quickHash: UInt64 { UInt64(bitPattern: operand.offset).mixed(with: operand.node).mixed(with: path) }
+    }
+
+    private typealias Answer = (leaves: [Leaf], parameters: [(port: Int, path: PathID)])
+
     let solvers: Solvers
     /// For some functions, the one call through which they are taken to be entered.
     var context: [FunctionID: CallID] = [:]
     /// The functions whose parameters were needed, and had no context.
     var openFunctions: Set<FunctionID> = []
-    var budget = 0
+    @exclusivity(unchecked) var budget = 0
+    @exclusivity(unchecked) var sources = DenseMap<Value.Source>()
+    @exclusivity(unchecked) private var questions = Interner<Question>()
+    @exclusivity(unchecked) private var answers: [Answer] = []
+    @exclusivity(unchecked) private var leavesOfCallers = DenseMap<[Leaf]>()
     /// The definitions that are being evaluated, one inside the other.
-    private var active: [Leaf] = []
+    @exclusivity(unchecked) private var active: [Leaf] = []
 
     init(_ solvers: Solvers) { self.solvers = solvers }
 
@@ -77,23 +91,34 @@ final class Evaluator {
     }
 
     private func leaves(of operand: Operand, _ path: PathID, site: UInt32, isArgument: Bool, depth: Int) -> [Leaf] {
-        let cursor = solver.newQuery(isLocal: true)
-        solver.read(operand, path, cursor, site: site, isArgument ? solver.direction(forArgument: operand) : .read)
-        var found = solver.leaves(of: cursor.goal)
+        let direction = isArgument ? solver.direction(forArgument: operand) : .read
+        let answer = answer(to: Question(operand: operand, path: path, direction: direction), site: site)
+        var found = answer.leaves
         guard operand.isNode else { return found }
         let function = program.graph[node: operand.node].function
-        for (port, path) in solver.reachedParameters(of: cursor.goal) {
+        for (port, path) in answer.parameters {
             if depth <= Bounds.callerDepth, let call = context[function] {
                 let site = UInt32(truncatingIfNeeded: program.graph[call: call].address)
                 let argument = program.graph.argument(port, of: call) ?? .unknown
                 found += leaves(of: argument, path, site: site, isArgument: true, depth: depth + 1)
             } else {
                 openFunctions.insert(function)
-                found += solver.leaves(
-                    of: solver.goal(Solver.Goal(kind: .callers, subject: function, port: Int32(port), path: path)))
+                let goal = solver.goal(Solver.Goal(kind: .callers, subject: function, port: Int32(port), path: path))
+                if leavesOfCallers[goal] == nil { leavesOfCallers.insert(solver.leaves(of: goal), for: goal) }
+                found += leavesOfCallers[goal] ?? []
             }
         }
         return found
+    }
+
+    /// A node is asked about again for each value that it goes into. Only a constant's answer depends on the site.
+    private func answer(to question: Question, site: UInt32) -> Answer {
+        if let id = questions.id(of: question) { return answers[Int(id)] }
+        let cursor = solver.newQuery(isLocal: true)
+        solver.read(question.operand, question.path, cursor, site: site, question.direction)
+        let answer = (solver.leaves(of: cursor.goal), solver.reachedParameters(of: cursor.goal))
+        if question.operand.isNode, questions.intern(question).isNew { answers.append(answer) }
+        return answer
     }
 
     /// Two words may be a Swift string. If they are not, the first stands for the value.
@@ -152,7 +177,7 @@ final class Evaluator {
         // A field or an optional is nil before it is set.
         if options.contains(where: { $0.constantData != nil }) { options.removeAll { $0.integer == 0 } }
         var value = Value(either: options)
-        value.sources = passed + value.sources
+        if !passed.isEmpty { value.sources = passed + value.sources }
         value.identity = options.first { $0.className != nil }?.identity ?? field ?? value.identity
         return value
     }

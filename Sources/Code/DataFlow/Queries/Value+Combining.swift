@@ -19,9 +19,11 @@ extension Value {
     /// It keeps only where its parts came from.
     init(unknownFrom parts: [Value]) {
         self.init(form: .unknown)
-        sources = Array(parts.flatMap(\.sources).uniqued().prefix(Self.mostSources))
-        literals = Array(parts.flatMap(\.literals).uniqued().prefix(Self.mostSources))
-        dependsOnParameter = parts.contains(where: \.dependsOnParameter)
+        for part in parts {
+            sources.add(part.sources, upTo: Self.mostSources)
+            literals.add(part.literals, upTo: Self.mostSources)
+            dependsOnParameter = dependsOnParameter || part.dependsOnParameter
+        }
     }
 
     init(either options: [Value]) {
@@ -30,8 +32,9 @@ extension Value {
             return
         }
         self.init(unknownFrom: options)
-        let forms = options.flatMap(\.alternatives).map { Value(form: $0.form) }.uniqued()
-        form = forms.count == 1 ? forms[0].form : .either(forms)
+        var forms: [Form] = []
+        for option in options { option.form.forEachAlternative { if !forms.contains($0) { forms.append($0) } } }
+        form = forms.count == 1 ? forms[0] : .either(forms.map { Value(form: $0) })
         className = options.lazy.compactMap(\.className).first
     }
 
@@ -52,9 +55,13 @@ extension Value {
         self.init(unknownFrom: parts.reversed())
         var choices: [[Form]] = [[]]
         for part in parts {
-            let options = part.alternatives.map(\.form)
-            let isSpelledOut = !part.texts.isEmpty && options.count * choices.count <= Self.mostJoinedTexts
-            choices = choices.flatMap { earlier in (isSpelledOut ? options : [part.form]).map { earlier + [$0] } }
+            if case .either(let options) = part.form, options.count * choices.count <= Self.mostJoinedTexts,
+                !part.texts.isEmpty
+            {
+                choices = choices.flatMap { earlier in options.map { earlier + [$0.form] } }
+            } else {
+                for index in choices.indices { choices[index].append(part.form) }
+            }
         }
         form = Value(either: choices.map { Value(form: Self.joined($0)) }).form
     }
@@ -110,5 +117,23 @@ extension Value {
         return numbers.flatMap { number in
             (0..<256).contains(number) ? [UInt8(number)] : (0..<8).map { UInt8(truncatingIfNeeded: number >> (8 * $0)) }
         }
+    }
+}
+
+extension Value.Form {
+    fileprivate func forEachAlternative(_ body: (Self) -> Void) {
+        guard case .either(let values) = self else { return body(self) }
+        for value in values { value.form.forEachAlternative(body) }
+    }
+}
+
+extension Array where Element: Equatable {
+    /// These lists are too short for a set to pay.
+    fileprivate mutating func add(_ others: [Element], upTo limit: Int) {
+        guard !isEmpty || others.count > limit else {
+            self = others
+            return
+        }
+        for other in others where count < limit && !contains(other) { append(other) }
     }
 }

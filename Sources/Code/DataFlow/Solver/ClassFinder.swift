@@ -60,7 +60,7 @@ final class ClassFinder {
     }
 
     let solver: Solver
-    private var known = IntegerMap<Classes>()
+    @exclusivity(unchecked) private var known = DenseMap<Classes>()
 
     init(_ program: Program) { solver = Solver(program, mode: .types, resolver: Resolver(program)) }
 
@@ -68,9 +68,9 @@ final class ClassFinder {
         guard operand.isNode, operand.offset == 0 else {
             return Classes(operand.isConstant ? [.constant(operand, site: 0)] : [], in: solver.program)
         }
-        if let classes = known[UInt64(operand.node)] { return classes }
+        if let classes = known[operand.node] { return classes }
         let classes = Classes(solver.leaves(of: operand), in: solver.program)
-        known[UInt64(operand.node)] = classes
+        known.insert(classes, for: operand.node)
         return classes
     }
 }

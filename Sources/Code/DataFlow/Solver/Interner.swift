@@ -14,13 +14,26 @@ extension UInt64: QuickHashable {
 
 /// Numbers distinct keys in the order in which they are first seen.
 struct Interner<Key: QuickHashable> {
+    /// Few enough to be emptied after every small query.
+    private static var keptSlots: Int { 256 }
+
     private(set) var keys: [Key] = []
     private var slots = [Int32](repeating: -1, count: 16)
+    private var filledCount = 0
+
+    @inline(__always) private func firstSlot(of key: Key) -> Int {
+        Int(truncatingIfNeeded: (key.quickHash &* 0xd6e8_feb8_6659_fd93) &>> 32) & (slots.count &- 1)
+    }
 
     @inline(__always) private func slot(of key: Key) -> Int {
-        let mask = slots.count &- 1
-        var slot = Int(truncatingIfNeeded: (key.quickHash &* 0xd6e8_feb8_6659_fd93) &>> 32) & mask
-        while slots[slot] >= 0, keys[Int(slots[slot])] != key { slot = (slot &+ 1) & mask }
+        var slot = firstSlot(of: key)
+        while slots[slot] >= 0, keys[Int(slots[slot])] != key { slot = (slot &+ 1) & (slots.count &- 1) }
+        return slot
+    }
+
+    @inline(__always) private func freeSlot(for key: Key) -> Int {
+        var slot = firstSlot(of: key)
+        while slots[slot] >= 0 { slot = (slot &+ 1) & (slots.count &- 1) }
         return slot
     }
 
@@ -32,18 +45,53 @@ struct Interner<Key: QuickHashable> {
     @inline(__always) mutating func intern(_ key: Key) -> (id: Int32, isNew: Bool) {
         let slot = slot(of: key)
         if slots[slot] >= 0 { return (slots[slot], false) }
-        let id = Int32(truncatingIfNeeded: keys.count)
+        let id = addUnique(key)
         slots[slot] = id
-        keys.append(key)
-        if 2 * keys.count > slots.count { grow() }
+        filledCount &+= 1
+        if 2 &* filledCount > slots.count { grow() }
         return (id, true)
+    }
+
+    /// Numbers a key that will never be looked up.
+    @inline(__always) mutating func addUnique(_ key: Key) -> Int32 {
+        keys.append(key)
+        return Int32(truncatingIfNeeded: keys.count &- 1)
     }
 
     mutating func reserveCapacity(_ count: Int) { keys.reserveCapacity(count) }
 
+    mutating func removeAll() {
+        guard !keys.isEmpty else { return }
+        keys.removeAll(keepingCapacity: true)
+        filledCount = 0
+        if slots.count > Self.keptSlots { slots.removeLast(slots.count - Self.keptSlots) }
+        slots.withUnsafeMutableBufferPointer { $0.update(repeating: -1) }
+    }
+
     private mutating func grow() {
-        slots = [Int32](repeating: -1, count: 2 * slots.count)
-        for id in keys.indices { slots[slot(of: keys[id])] = Int32(truncatingIfNeeded: id) }
+        let old = exchange(&slots, with: [Int32](repeating: -1, count: (slots.count < 1 << 16 ? 4 : 2) * slots.count))
+        if filledCount == keys.count {
+            for id in keys.indices { slots[freeSlot(for: keys[id])] = Int32(truncatingIfNeeded: id) }
+        } else {
+            for id in old where id >= 0 { slots[freeSlot(for: keys[Int(id)])] = id }
+        }
+    }
+}
+
+/// A dictionary of the numbers of nodes or calls. Those of one function lie side by side, which a hash would scatter.
+struct DenseMap<Element> {
+    private var positions: [Int32] = []
+    private var elements: [Element] = []
+
+    @inline(__always) subscript(id: Int32) -> Element? {
+        guard id < positions.count, positions[Int(id)] >= 0 else { return nil }
+        return elements[Int(positions[Int(id)])]
+    }
+
+    mutating func insert(_ element: Element, for id: Int32) {
+        if positions.count <= id { positions += repeatElement(-1, count: Int(id) + 1024 - positions.count) }
+        positions[Int(id)] = Int32(truncatingIfNeeded: elements.count)
+        elements.append(element)
     }
 }
 

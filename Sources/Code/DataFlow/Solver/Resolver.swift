@@ -33,10 +33,10 @@ final class Resolver {
     var keyedCells: KeyedCells?
     /// Finds what a pointer may be.
     private let pointers: Solver?
-    private var knownTargets = IntegerMap<Targets>()
+    @exclusivity(unchecked) private var knownTargets = DenseMap<Targets>()
     private var knownCallers = IntegerMap<[CallID]>()
     private var pointerCallers: [FunctionID: PointerCallers] = [:]
-    private var writes: WriteFinder?
+    @exclusivity(unchecked) private var writes: WriteFinder?
     private var indexed = Interner<UInt64>()
 
     init(_ program: Program, classes: ClassFinder? = nil, fields: FieldIndex? = nil, pointers: Solver? = nil) {
@@ -47,7 +47,7 @@ final class Resolver {
     }
 
     func targets(of call: CallID) -> Targets {
-        if let known = knownTargets[UInt64(call)] { return known }
+        if let known = knownTargets[call] { return known }
         let instruction = program.graph[call: call]
         let found: Targets =
             switch instruction.kind {
@@ -61,7 +61,7 @@ final class Resolver {
                 program.callees[instruction.target].isSelector
                     ? targets(ofMessage: call) : Targets(summary: program.callees[instruction.target].summary)
             }
-        knownTargets[UInt64(call)] = found
+        knownTargets.insert(found, for: call)
         return found
     }
 
@@ -134,7 +134,7 @@ final class Resolver {
 
     private func classObjects(in operand: Operand, depth: Int) -> [CompositeID] {
         if let address = operand.address { return program.types.classObject(at: address).map { [$0] } ?? [] }
-        guard depth < 3, operand.isNode, [.phi, .select].contains(program.graph[node: operand.node].kind) else {
+        guard depth < 3, operand.isNode, program.graph[node: operand.node].kind.isMerge else {
             return []
         }
         return (0..<2).flatMap { classObjects(in: program.graph.operand($0, of: operand.node), depth: depth + 1) }
@@ -199,6 +199,7 @@ final class Resolver {
     }
 
     func isWritten(through node: NodeID) -> Bool {
+        if let known = writes?.known(node) { return known }
         // It asks this resolver for the targets of calls meanwhile.
         var finder = writes.take() ?? WriteFinder()
         defer { writes = finder }

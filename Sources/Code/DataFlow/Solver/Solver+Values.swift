@@ -132,6 +132,7 @@ extension Solver {
 
     func followWrites(through id: NodeID, _ path: PathID, _ cursor: Cursor, storesOnly: Bool = false) {
         let node = program.graph[node: id]
+        guard node.isStoredInto || !storesOnly else { return }
         let isTemporary = node.kind == .temporary
         var index = node.firstUse
         // What an import writes into a temporary replaces what was there.
@@ -220,7 +221,7 @@ extension Solver {
     /// A box or a buffer that is put into a closure's context may be written by the closure.
     private func followAlias(storedBy index: Int32, _ operand: Operand, _ path: PathID, _ cursor: Cursor) {
         let base = program.graph.stores[Int(index)].base
-        guard base.isNode, [.allocation, .temporary].contains(program.graph[node: base.node].kind),
+        guard base.isNode, program.graph[node: base.node].kind.isNewMemory,
             paths.depth(of: path) < Bounds.aliasDepth, resolver.isContext(base.node),
             let moved = rebased(path, to: operand)
         else { return }

@@ -108,15 +108,16 @@ final class Solver {
     @exclusivity(unchecked) private var ports: [(port: Int32, path: PathID, next: Int32)] = []
     @exclusivity(unchecked) private var callers: [(cursor: Cursor, next: Int32)] = []
     @exclusivity(unchecked) private var reachedPorts = Interner<Fact>()
-    @exclusivity(unchecked) private var askedPaths = Interner<UInt64>()
-    @exclusivity(unchecked) private var pathCounts: [UInt8] = []
+    /// For each node, a list of the paths that it has been asked about.
+    @exclusivity(unchecked) private var firstAskedPaths: [Int32] = []
+    @exclusivity(unchecked) private var askedPaths: [(path: PathID, next: Int32)] = []
     @exclusivity(unchecked) private var factCounts: [Int32]
     /// The worklist is what lies beyond these.
     @exclusivity(unchecked) private var solvedGoals = 0
     @exclusivity(unchecked) private var solvedFacts = 0
-    private var queryCount: Int32 = 0
     @exclusivity(unchecked) private var visits: [Int32] = []
-    private var visitCount: Int32 = 0
+    @exclusivity(unchecked) private var visitCount: Int32 = 0
+    @exclusivity(unchecked) private var pending: [GoalID] = []
 
     init(_ program: Program, mode: Mode, resolver: Resolver) {
         self.program = program
@@ -124,8 +125,10 @@ final class Solver {
         self.resolver = resolver
         factCounts = [Int32](repeating: 0, count: program.frontEnd.functionCount)
         let expected = program.graph.nodes.count
-        facts.reserveCapacity(expected)
-        predecessors.reserveCapacity(expected)
+        if !isExact {
+            facts.reserveCapacity(expected)
+            predecessors.reserveCapacity(expected)
+        }
         askedPaths.reserveCapacity(expected)
         leaves.reserveCapacity(expected / 2)
         links.reserveCapacity(expected / 2)
@@ -151,13 +154,13 @@ final class Solver {
 
     /// Starts a query, to which `read` then adds what is asked.
     func newQuery(isLocal: Bool = false) -> Cursor {
-        queryCount += 1
-        return Cursor(goal: goal(Goal(kind: isLocal ? .localQuery : .query, subject: queryCount, path: 0)))
+        answers.append(Answer())
+        return Cursor(goal: goals.addUnique(Goal(kind: isLocal ? .localQuery : .query, path: 0)))
     }
 
     @inline(__always) func add(_ node: NodeID, _ path: PathID, _ direction: Fact.Direction, _ cursor: Cursor) {
         guard facts.intern(Fact(goal: cursor.goal, node: node, path: path, direction: direction)).isNew else { return }
-        predecessors.append((cursor.fact, cursor.crossing))
+        if !isExact { predecessors.append((cursor.fact, cursor.crossing)) }
     }
 
     /// Whether a value may be asked about one more path.
@@ -171,16 +174,18 @@ final class Solver {
         guard factCounts[function] <= Bounds.factsPerFunction else { return false }
         let isPlainC = program.graph.functions[function].isPlainC
         if isPlainC, mode == .types || paths.depth(of: fact.path) > Bounds.pathDepthInC { return false }
-        let key = UInt64(fact.node) << 32 | UInt64(fact.path)
-        if askedPaths.id(of: key) != nil { return true }
-        if pathCounts.count <= fact.node {
-            pathCounts += repeatElement(0, count: program.graph.nodes.count - pathCounts.count)
+        if firstAskedPaths.count <= fact.node {
+            firstAskedPaths += repeatElement(-1, count: program.graph.nodes.count - firstAskedPaths.count)
         }
-        guard pathCounts[Int(fact.node)] < (isPlainC ? Bounds.pathsPerValueInC : Bounds.pathsPerValue) else {
-            return false
+        var (index, count) = (firstAskedPaths[Int(fact.node)], 0)
+        while index >= 0 {
+            if askedPaths[Int(index)].path == fact.path { return true }
+            index = askedPaths[Int(index)].next
+            count += 1
         }
-        pathCounts[Int(fact.node)] += 1
-        _ = askedPaths.intern(key)
+        guard count < (isPlainC ? Bounds.pathsPerValueInC : Bounds.pathsPerValue) else { return false }
+        askedPaths.append((fact.path, firstAskedPaths[Int(fact.node)]))
+        firstAskedPaths[Int(fact.node)] = Int32(truncatingIfNeeded: askedPaths.count - 1)
         return true
     }
 
@@ -207,7 +212,12 @@ final class Solver {
         let id = Int(link(to: summary, cursor))
         callers.append((cursor, answers[id].callers))
         answers[id].callers = Int32(callers.count - 1)
-        for (port, path) in reachedParameters(of: GoalID(id)) { resume(cursor, port: port, path: path, of: summary) }
+        var index = answers[id].ports
+        while index >= 0 {
+            let reached = ports[Int(index)]
+            resume(cursor, port: Int(reached.port), path: reached.path, of: summary)
+            index = reached.next
+        }
     }
 
     func reachedParameters(of goal: GoalID) -> [(port: Int, path: PathID)] {
@@ -272,18 +282,27 @@ final class Solver {
                     note(.budget, cursor)
                 }
             } else {
-                return
+                break
             }
+        }
+        // Every goal is now answered for good, and only a trace would need the facts. Without them, the next query's
+        // few stay in the processor's cache.
+        reachedPorts.removeAll()
+        if isExact {
+            facts.removeAll()
+            solvedFacts = 0
         }
     }
 
     /// Solves a goal, and gathers the leaves of all that it is linked to.
     func leaves(of start: GoalID) -> [Leaf] {
         solve()
-        visits += repeatElement(0, count: answers.count - visits.count)
+        if visits.count < answers.count { visits += repeatElement(0, count: answers.count + 1024 - visits.count) }
         visitCount += 1
         visits[Int(start)] = visitCount
-        var (found, pending, next): ([Leaf], [GoalID], Int) = ([], [start], 0)
+        var (found, next): ([Leaf], Int) = ([], 0)
+        pending.removeAll(keepingCapacity: true)
+        pending.append(start)
         while next < pending.count {
             guard next < Bounds.summariesPerQuery, found.count < Bounds.summariesPerQuery else {
                 found.append(.unknown)
@@ -293,7 +312,10 @@ final class Solver {
             next += 1
             var index = answer.leaves
             while index >= 0 {
-                if !found.suffix(16).contains(leaves[Int(index)].leaf) { found.append(leaves[Int(index)].leaf) }
+                let leaf = leaves[Int(index)].leaf
+                if !(max(found.count - 16, 0)..<found.count).contains(where: { found[$0] == leaf }) {
+                    found.append(leaf)
+                }
                 index = leaves[Int(index)].next
             }
             index = answer.links

@@ -14,8 +14,9 @@ struct WriteFinder {
 
     private var answers: [Answer] = []
 
+    func known(_ node: NodeID) -> Bool? { answer(node) == .unknown ? nil : answer(node) == .yes }
+
     mutating func isWritten(through start: NodeID, _ resolver: Resolver) -> Bool {
-        if answer(start) != .unknown { return answer(start) == .yes }
         var (visited, next) = ([start], 0)
         note(.visiting, start)
         var isWritten = false
@@ -80,7 +81,7 @@ private func scan(_ id: NodeID, _ resolver: Resolver, visit: (NodeID) -> Bool) -
             }
         case .storedValue:
             let base = program.graph.stores[Int(use.index)].base
-            guard base.isNode, [.allocation, .temporary].contains(program.graph[node: base.node].kind) else { continue }
+            guard base.isNode, program.graph[node: base.node].kind.isNewMemory else { continue }
             var other = program.graph[node: base.node].firstUse
             while other >= 0 {
                 let passing = program.graph.uses[Int(other)]

@@ -6,8 +6,8 @@ struct DebuggerDetection: Rule {
         .function("ptrace", .integer("request", 0, names: [31: "PT_DENY_ATTACH"])),
         .function("dlsym", Parameter("name", 1, .cString)).onlyBeside(["ptrace"]),
         .systemCall, .function("syscall", .integer("number", 0)),
-        .function("sysctl", Parameter("name", 0, .bytes(lengthArgument: nil, length: 12))).trackingUses,
-        .function("getppid").trackingUses,
+        .function("sysctl", Parameter("name", 0, .bytes(lengthArgument: nil, length: 12))).trackingUses.inOwnCode(),
+        .function("getppid").trackingUses.inOwnCode(),
     ]
 
     let description = RuleDescription(

@@ -11,7 +11,7 @@ struct StorageIntegrity: Rule {
         + [
             "dataWithContentsOfURL:", "dataWithContentsOfFile:", "dataWithContentsOfURL:options:error:",
             "dataWithContentsOfFile:options:error:", "contentsAtPath:",
-        ].map { API.method($0, Parameter("path", 0)) }).map(\.trackingUses)
+        ].map { API.method($0, Parameter("path", 0)) }).map { $0.trackingUses.inOwnCode() }
     private static let checks: [API] =
         ["CCHmac", "CCHmacFinal", "SecKeyVerifySignature"].map(API.passive)
         + [

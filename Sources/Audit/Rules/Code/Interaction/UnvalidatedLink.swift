@@ -8,7 +8,7 @@ struct UnvalidatedLink: Rule {
         API.swift("Foundation.URLQueryItem.value", as: "URLQueryItem.value"),
         .swift("Foundation.URL.query", as: "URL.query"),
         .swift("Foundation.URL.fragment", as: "URL.fragment"), .method("query"), .method("fragment"),
-    ].map(\.trackingUses)
+    ].map { $0.trackingUses.inOwnCode(orBeside: LinkAPIs.handlers) }
     /// Parts of the names of conversions and comparisons.
     private static let checks = [
         "isEqual", "stringCompare", "String.==", "hasPrefix", "hasSuffix", "ontains", "ntegerValue", "intValue",

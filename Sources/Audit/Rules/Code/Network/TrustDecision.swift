@@ -12,7 +12,7 @@ struct TrustDecision {
         "connection:willSendRequestForAuthenticationChallenge:", "connection:didReceiveAuthenticationChallenge:",
     ]
     static let credentials = ["credentialForTrust:", "initWithTrust:"].map {
-        API.method($0, Parameter("trust", 0)).trackingUses
+        API.method($0, Parameter("trust", 0)).trackingGuards
     }
 
     /// What a delegate asks of a challenge before it judges it, and the comparisons with which it asks.
