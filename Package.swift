@@ -102,7 +102,7 @@ let package = Package(
         audit.target(
             "Secrets", uses: "Bytes CKernels Compression Cryptography Documents SecretPatterns Text Time Vectorscan",
             plugins: ["EmbedPatterns"]),
-        audit.target("Components", uses: "Bytes Documents Text", embeds: ["catalog.tsv"]),
+        audit.target("Components", uses: "Bytes Documents Text", embeds: ["catalog.tsv", "flutter-releases.txt"]),
         audit.target(
             "Facts",
             uses: """

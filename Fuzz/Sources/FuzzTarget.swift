@@ -2,6 +2,7 @@ import Bytes
 import Commands
 import Compression
 import Container
+import DataFlow
 import Documents
 import Inspection
 import MachO
@@ -16,7 +17,7 @@ struct FuzzTarget: Sendable {
     static let all = [
         archive, lzfse, compressed, documents, machO, lifter, signature, verification, seal, packedStrings, secrets,
         icon, audit,
-        policy, advisories, storedReport, swiftNames, nibs, multipart, debugSymbols,
+        policy, advisories, lockFile, runtimes, storedReport, swiftNames, nibs, multipart, debugSymbols,
     ]
     static let chosen = all.first { $0.name == Environment["IPASCAN_FUZZ_TARGET"] }
 
@@ -90,6 +91,12 @@ extension FuzzTarget {
             _ = (try? image.symbolListing(defined), try? image.classListing(defined))
             _ = try? image.entitlements(limits: limits)
             for symbol in image.symbols { _ = image.text(ofConstantAt: symbol.address)?.text }
+            _ = image.swiftTypeAccessors.map(\.address)
+            var literals: [UInt64] = []
+            if let section = image.section(named: "__cstring") {
+                image.forEachLiteral(in: section) { literals.append($0.address) }
+            }
+            _ = LibraryExtent.ranges(ofLibrariesWith: [literals], in: image)
             try analyseCode(of: image)
         }
     }

@@ -85,10 +85,14 @@ enum Seeds {
         unity.appendFields(
             (0xfab1_1baf, 4), (29, 4), (24, 4), (8, 4), (32, 4), (text.count, 4), (text.count, 4), (0, 4))
 
+        var newUnity: [UInt8] = []
+        newUnity.appendFields((0xfab1_1baf, 4), (39, 4), (32, 4), (8, 4), (2, 4), (40, 4), (text.count, 4), (1, 4))
+        newUnity.appendFields((0, 4), (text.count, 4))
+
         var sqlite = Array("SQLite format 3\0".utf8) + [2, 0] + zeros(82)
         sqlite += [0x0d, 0, 0, 0, 1, 0, 110, 0, 0, 110, 27, 1, 3, 1, UInt8(13 + 2 * text.count), 7]
 
         let assembly = Array("MZ".utf8) + zeros(58) + [64, 0, 0, 0] + Array("PE\0\0".utf8)
-        return [hermes + text, unity + text, sqlite + text, assembly + text.flatMap { [$0, 0] }]
+        return [hermes + text, unity + text, newUnity + text, sqlite + text, assembly + text.flatMap { [$0, 0] }]
     }
 }

@@ -24,9 +24,13 @@ package struct Advisories: Sendable {
         let record: Match
         let ranges: [[Event]]
         let versions: [PackageVersion]
+        /// It gives commits and no tags, so no version can be held against it.
+        let isUndecidable: Bool
     }
 
     private static let purlTypes = ["npm": "npm", "pub": "pub", "cocoapods": "cocoapods", "nuget": "nuget"]
+    /// Where any package may get a record. Git records exist for some repositories only.
+    private static let registries: Set = ["pkg:npm", "pkg:pub", "pkg:cocoapods", "pkg:nuget", "swift"]
 
     private var byPackage: [String: [Affected]] = [:]
     private var ecosystems: Set<String> = []
@@ -43,13 +47,18 @@ package struct Advisories: Sendable {
                 id: id, aliases: record["aliases"]?.strings ?? [], summary: record["summary"]?.string,
                 rating: AdvisoryRating.rating(of: entry) ?? AdvisoryRating.rating(of: record))
             let ranges = entry["ranges"]?.array ?? []
-            let repositories = ranges.compactMap { $0["repo"]?.string.map(Self.key(ofRepository:)) }
+            let repositories = ranges.compactMap { $0["repo"]?.string.map { Self.key(ofRepository: $0, in: "git") } }
+            let versionRanges = ranges.filter { $0["type"] != "GIT" }.map(Self.events)
+            let versions = (entry["versions"]?.strings ?? []).compactMap {
+                PackageVersion($0) ?? PackageVersion(tag: $0)
+            }
             let affected = Affected(
-                record: match, ranges: ranges.filter { $0["type"] != "GIT" }.map(Self.events),
-                versions: (entry["versions"]?.strings ?? []).compactMap {
-                    PackageVersion($0) ?? PackageVersion(tag: $0)
-                })
-            for key in Set(entry["package"].map(Self.keys) ?? repositories) {
+                record: match, ranges: versionRanges, versions: versions,
+                isUndecidable: !ranges.isEmpty && versionRanges.isEmpty && versions.isEmpty)
+            let named = entry["package"].map(Self.keys) ?? []
+            // A package of a registry has its own numbers, which need not be those of its repository's tags.
+            let isInRegistry = named.contains { Self.registries.contains(Self.ecosystem(of: $0)) }
+            for key in Set(named + (isInRegistry ? [] : repositories)) {
                 byPackage[key, default: []].append(affected)
                 ecosystems.insert(Self.ecosystem(of: key))
             }
@@ -68,45 +77,64 @@ package struct Advisories: Sendable {
     private static func keys(of package: PlistValue) -> [String] {
         let ecosystem = package["ecosystem"]?.string?.trimmed.asciiLowercased ?? ""
         guard let name = package["name"]?.string?.trimmed else { return [] }
-        if ["swifturl", "purl-type:swift", "git"].contains(ecosystem) { return [key(ofRepository: name)] }
+        if ["swifturl", "purl-type:swift"].contains(ecosystem) { return [key(ofRepository: name, in: "swift")] }
+        if ecosystem == "git" { return [key(ofRepository: name, in: "git")] }
         if let type = purlTypes[ecosystem] { return [key(ofPurl: "pkg:\(type)/\(name)")] }
         return package["purl"]?.string.map { [key(ofPurl: $0)] } ?? []
     }
 
-    private static func key(ofRepository address: String) -> String {
-        var parts = address.asciiLowercased.pieces(separatedBy: "/")
-        if parts.first?.ends(with: ":") == true { parts.removeFirst() }
-        let path = parts.joined(separator: "/")
-        let bare = path.removing(prefix: "git@")?.substituting(":", with: "/") ?? path
-        return "git/" + (bare.removing(suffix: ".git") ?? bare)
+    private static func key(ofRepository address: String, in ecosystem: String) -> String {
+        ecosystem + "/" + address.bareRepository.asciiLowercased
     }
 
     private static func key(ofPurl purl: String) -> String {
         let name = purl.asciiLowercased.substituting("%40", with: "@").substituting("%2b", with: "+")
-        return name.removing(prefix: "pkg:swift/").map(key(ofRepository:)) ?? name
+        return name.removing(prefix: "pkg:swift/").map { key(ofRepository: $0, in: "swift") } ?? name
     }
 
     private static func ecosystem(of key: String) -> String { key.pieces(separatedBy: "/").first ?? "" }
 
-    /// A package that a registry of its own serves is not covered by records about repositories.
-    private func keys(of component: Component) -> (all: [String], isCovered: Bool) {
-        let own = component.purl.map(Self.key(ofPurl:))
-        let all = [own, component.sdk?.repository.map(Self.key(ofRepository:))].compactMap { $0 }
-        let hasRegistry = ["pkg:npm", "pkg:pub"].contains(own.map(Self.ecosystem))
-        return (all, all.prefix(hasRegistry ? 1 : 2).contains { ecosystems.contains(Self.ecosystem(of: $0)) })
+    /// The names that records may give a component, each with the version that it has under that name.
+    private static func identities(of component: Component) -> [(key: String, version: String?)] {
+        var keys = component.purl.map { [key(ofPurl: $0)] } ?? []
+        if let repository = component.swiftPackage ?? component.sdk?.repository {
+            // Some Swift records have only the last part of the address.
+            keys += [repository, repository.fileName].map { key(ofRepository: $0, in: "swift") }
+        }
+        let upstream = (component.sdk?.upstream ?? component.swiftPackage).map { key(ofRepository: $0, in: "git") }
+        return keys.map { ($0, component.version) } + (upstream.map { [($0, component.upstreamVersion)] } ?? [])
     }
 
-    /// Whether the records hold anything from an ecosystem that the component is part of.
-    package func cover(_ component: Component) -> Bool { keys(of: component).isCovered }
+    /// Why the lack of a match says nothing about a component, if it does not.
+    package func gap(for component: Component) -> String? {
+        let identities = Self.identities(of: component)
+        let named = identities.filter { $0.version != nil }.flatMap { byPackage[$0.key] ?? [] }
+        if let open = named.first(where: \.isUndecidable) {
+            return "\(open.record.id) names commits of \(component.name), and no versions"
+        }
+        let homes = [
+            component.purl.map { Self.ecosystem(of: Self.key(ofPurl: $0)) },
+            component.swiftPackage.map { _ in "swift" },
+        ]
+        let isInLoadedRegistry = homes.compactMap { $0 }.contains {
+            Self.registries.contains($0) && ecosystems.contains($0)
+        }
+        // Records about a package's repository are no stand-in for those of npm or Pub.
+        let needsOwnRegistry = homes.contains("pkg:npm") || homes.contains("pkg:pub")
+        let isCovered = isInLoadedRegistry || (!named.isEmpty && !needsOwnRegistry)
+        return isCovered ? nil : "the advisories hold no records of a kind that could name \(component.name)"
+    }
 
     package func matches(for component: Component) -> [Match] {
-        guard let version = component.version.flatMap({ PackageVersion($0) }) else { return [] }
-        return keys(of: component).all.flatMap { byPackage[$0] ?? [] }.compactMap { affected in
-            let range = affected.ranges.first { Self.range($0, holds: version) }
-            guard range != nil || affected.versions.contains(version) else { return nil }
-            var match = affected.record
-            match.fixedIn = range?.first { $0.kind == "fixed" && $0.version > version }?.text
-            return match
+        Self.identities(of: component).flatMap { key, text -> [Match] in
+            guard let version = text.flatMap({ PackageVersion($0) }) else { return [] }
+            return (byPackage[key] ?? []).compactMap { affected in
+                let range = affected.ranges.first { Self.range($0, holds: version) }
+                guard range != nil || affected.versions.contains(version) else { return nil }
+                var match = affected.record
+                match.fixedIn = range?.first { $0.kind == "fixed" && $0.version > version }?.text
+                return match
+            }
         }.uniqued(by: \.id).sorted { $0.id < $1.id }
     }
 
@@ -118,5 +146,17 @@ package struct Advisories: Sendable {
             default: isAffected
             }
         }
+    }
+}
+
+extension String {
+    /// A repository's address without scheme, user and `.git`: `github.com/owner/name`.
+    package var bareRepository: String {
+        var parts = pieces(separatedBy: "/")
+        if parts.first?.ends(with: ":") == true { parts.removeFirst() }
+        // What comes before an @ may hold a token.
+        if let host = parts.first { parts[0] = (host.pieces(separatedBy: "@").last ?? "").substituting(":", with: "/") }
+        let path = parts.joined(separator: "/")
+        return path.removing(suffix: ".git") ?? path
     }
 }

@@ -1,50 +1,26 @@
 import Bytes
 import Text
 
-/// A row of `catalog.tsv`, whose head explains the columns.
-package struct SDK: Sendable, Equatable {
-    package let name: String
-    package let category: String
-    package let purl: String?
-    package let repository: String?
-    package let needsPrivacyManifest: Bool
-    package let bundles: [String]
-    package let classes: [String]
-    package let prefixes: [String]
-    package let modules: [String]
-    package let hosts: [String]
-    package let trackingHosts: [String]
-    package let versionMarker: String?
-
-    fileprivate init(row: ByteView) {
-        let cells = row.string.pieces(separatedBy: "\t")
-        func cell(_ index: Int) -> String? { index < cells.count && cells[index] != "-" ? cells[index] : nil }
-        func list(_ index: Int) -> [String] { cell(index)?.pieces(separatedBy: " ") ?? [] }
-        (name, category, purl, repository) = (cell(0) ?? "", cell(1) ?? "", cell(2), cell(3))
-        needsPrivacyManifest = cell(4) != nil
-        (bundles, classes, prefixes, modules) = (list(5), list(6), list(7), list(8))
-        (hosts, trackingHosts, versionMarker) = (list(9), list(10), cell(11)?.substituting("~", with: " "))
-    }
-}
-
 /// The SDKs that can be recognised. Every scan consults it, so only an index is built, and a row is read on a hit.
 package struct Catalog: Sendable {
     private enum Column: Int {
         case name = 0
+        case purl = 2
         case bundles = 5
         case classes = 6
         case modules = 8
         case tracking = 10
         case version = 11
+        case strings = 12
     }
 
     package static let shared = Catalog()
 
     private let text = PackageResources.catalog_tsv
     private var rows: [Range<Int>] = []
-    private var rowsByMark = [UInt64: Int](minimumCapacity: 2500)
+    private var rowsByMark = [UInt64: Int](minimumCapacity: 4000)
     private var bundlePrefixes: [(prefix: Range<Int>, row: Int)] = []
-    private var rowsWithMarker: [Int] = []
+    private var rowsWithLiterals: [Int] = []
 
     private init() {
         PackageResources.catalog_tsv.withView { text in
@@ -67,8 +43,17 @@ package struct Catalog: Sendable {
     }
 
     private mutating func add(_ cell: Range<Int>, in column: Column, of text: ByteView) {
-        guard column != .version else { return rowsWithMarker.append(rows.count) }
         let line = text.clamped(from: 0, to: cell.upperBound)
+        if column == .version || column == .strings {
+            if rowsWithLiterals.last != rows.count { rowsWithLiterals.append(rows.count) }
+            return
+        }
+        if column == .purl {
+            // Of several rows for one pod, the first is the main one.
+            let key = Self.key(line.clamped(from: cell.lowerBound), in: .purl)
+            if rowsByMark[key] == nil { rowsByMark[key] = rows.count }
+            return
+        }
         var start = cell.lowerBound
         while start < line.count {
             let end = (column == .name ? nil : line.offset(of: 0x20, from: start)) ?? line.count
@@ -99,11 +84,22 @@ package struct Catalog: Sendable {
     }
 
     package var all: [SDK] { rows.indices.map(sdk(at:)) }
-    package var withVersionMarker: [SDK] { rowsWithMarker.map(sdk(at:)) }
+    /// Those that are known by their literals, or state their version in one.
+    package var withLiterals: [SDK] { rowsWithLiterals.map(sdk(at:)) }
 
     package func sdk(named name: String) -> SDK? { sdk(marked: name, in: .name) { [$0.name] } }
     package func sdk(definingClass name: String) -> SDK? { sdk(marked: name, in: .classes, \.classes) }
     package func sdk(withModule name: String) -> SDK? { sdk(marked: name, in: .modules, \.modules) }
+
+    package func sdk(withPurl purl: String) -> SDK? { sdk(marked: purl, in: .purl) { [$0.purl ?? ""] } }
+
+    /// `name` is a pod's as an identifier, with `_` for its punctuation.
+    package func sdk(withPod name: String) -> SDK? {
+        let hyphenated = name.substituting("__", with: "%2B%2B").substituting("_", with: "-")
+        let spellings = [name, hyphenated, name.substituting("_", with: ".")].uniqued()
+        let byPurl = spellings.lazy.compactMap { sdk(withPurl: "pkg:cocoapods/" + $0) }.first
+        return sdk(withBundle: name) ?? sdk(named: name) ?? sdk(named: hyphenated) ?? byPurl
+    }
 
     /// `name` has no extension.
     package func sdk(withBundle name: String) -> SDK? {

@@ -55,6 +55,20 @@ package struct PackageVersion: Comparable, Sendable {
         return left.suffix.lexicographicallyPrecedes(right.suffix)
     }
 
+    /// Whether they agree in what an Info.plist can hold: three numbers.
+    package static func areSameRelease(_ left: String, _ right: String) -> Bool {
+        guard let first = PackageVersion(left), let second = PackageVersion(right) else { return left == right }
+        return (first.release + [0, 0, 0]).prefix(3) == (second.release + [0, 0, 0]).prefix(3)
+    }
+
+    /// The version that begins at `start`, if one does.
+    static func text(in bytes: ByteView, at start: Int) -> String? {
+        let end = bytes.endOfRun(from: start, limit: 32) { $0.isAlphanumeric || $0.isOne(of: ".-") }
+        let text = bytes.clamped(from: start, to: bytes.startOfRun(before: end, limit: 32) { $0.isOne(of: ".-") })
+            .string
+        return bytes.peek(start).isDigit && isMeaningful(text) ? text : nil
+    }
+
     /// What a project template leaves behind says nothing about the code.
     package static func isMeaningful(_ text: String) -> Bool {
         guard text.utf8.count <= 40, text.includes("."), let version = PackageVersion(text) else { return false }

@@ -9,10 +9,6 @@ package enum RuntimeClues {
         "globalgamemanagers": "Unity", "data.unity3d": "Unity", "Xamarin.iOS.dll": ".NET", "Microsoft.iOS.dll": ".NET",
         "System.Private.CoreLib.dll": ".NET", "cordova.js": "Cordova",
     ]
-    /// The Flutter SDK's own packages, which no registry serves.
-    private static let flutterSDKPackages: Set = [
-        "flutter", "flutter_localizations", "flutter_web_plugins", "sky_engine",
-    ]
 
     /// Capacitor's own plug-ins are npm packages, and their pods and classes are named after them.
     private static let capacitorPlugins = """
@@ -21,12 +17,19 @@ package enum RuntimeClues {
         splash-screen status-bar text-zoom toast
         """.pieces(separatedBy: " ")
 
-    package static func canBeIn(fileNamed name: String) -> Bool {
-        runtimesByFile[name] != nil || name == "cordova_plugins.js"
+    package static func canBeIn(fileAt path: String) -> Bool {
+        runtimesByFile[path.fileName] != nil || FlutterClues.canBeIn(fileAt: path) || WebLibraries.canBeIn(fileAt: path)
     }
 
     /// `bytes` is the file, or one piece of a large one.
     package static func components(inFile path: String, _ bytes: ByteView, limits: Limits) -> [Component] {
+        if FlutterClues.canBeIn(fileAt: path) { return FlutterClues.components(inFile: path, bytes) }
+        let libraries =
+            WebLibraries.canBeIn(fileAt: path) ? WebLibraries.components(inFile: path, bytes, limits: limits) : []
+        return runtime(inFile: path, bytes, limits: limits) + libraries
+    }
+
+    private static func runtime(inFile path: String, _ bytes: ByteView, limits: Limits) -> [Component] {
         let name = path.fileName
         if name == "cordova_plugins.js" { return cordovaPlugins(in: bytes, at: path, limits: limits) }
         guard !bytes.isEmpty, let sdk = runtimesByFile[name].flatMap(Catalog.shared.sdk(named:)) else { return [] }
@@ -80,18 +83,12 @@ package enum RuntimeClues {
     private static func cordovaVersion(in script: ByteView) -> String? {
         guard let label = script.offset(ofText: "_BUILD_LABEL") else { return nil }
         let start = script.endOfRun(from: label + 12, limit: 8) { $0.isOne(of: " ='\"") }
-        return version(in: script, at: start)
+        return PackageVersion.text(in: script, at: start)
     }
 
     private static func unityVersion(in head: ByteView) -> String? {
-        head.indices.lazy.filter { head.peek($0 - 1) == 0 }.compactMap { version(in: head, at: $0) }
+        head.indices.lazy.filter { head.peek($0 - 1) == 0 }.compactMap { PackageVersion.text(in: head, at: $0) }
             .first { $0.utf8.contains { $0.isOne(of: "abfp") } }
-    }
-
-    static func version(in bytes: ByteView, at start: Int) -> String? {
-        let end = bytes.endOfRun(from: start, limit: 32) { $0.isAlphanumeric || $0.isOne(of: ".-") }
-        let text = bytes.clamped(from: start, to: bytes.startOfRun(before: end) { $0.isOne(of: ".-") }).string
-        return bytes.peek(start).isDigit && PackageVersion.isMeaningful(text) ? text : nil
     }
 
     /// `module.exports.metadata` maps each plug-in's id to its version.
@@ -107,38 +104,6 @@ package enum RuntimeClues {
                 name: name, registry: name.pieces(separatedBy: ".").count > 2 ? nil : "npm",
                 version: version.string.flatMap { $0.utf8.count <= 40 && PackageVersion($0) != nil ? $0 : nil },
                 .init(.trace, at: path, "a Cordova plug-in"))
-        }
-    }
-
-    /// A Dart snapshot names its libraries as `package:name/file.dart`, unless it is obfuscated.
-    package static func dartPackages(in snapshot: ByteView, at path: String) -> [Component] {
-        var (names, own): (Set<String>, Set<String>) = ([], flutterSDKPackages)
-        var position = 0
-        while let found = snapshot.offset(ofText: "package:", from: position) {
-            position = snapshot.endOfRun(from: found + 8, limit: 64) { $0.isLowercase || $0.isDigit || $0.is("_") }
-            guard position > found + 8, snapshot.peek(position).is("/") else { continue }
-            let name = snapshot.clamped(from: found + 8, to: position).string
-            names.insert(name)
-            if snapshot.matches("/main.dart", at: position) || snapshot.matches("/main_", at: position) {
-                own.insert(name)
-            }
-        }
-        return names.subtracting(own).sorted().map {
-            Component(name: $0, registry: "pub", .init(.trace, at: path, "a package in the Dart snapshot"))
-        }
-    }
-}
-
-extension SDK {
-    /// The version that follows this SDK's marker in a string from a binary.
-    package func version(inText text: String) -> String? {
-        text.withView { text in
-            guard let marker = versionMarker, let found = marker.withView({ text.offset(of: $0) }),
-                let version = RuntimeClues.version(in: text, at: found + marker.utf8.count)
-            else { return nil }
-            // Messages and BoringSSL name versions of OpenSSL too; its own banner goes on with the date.
-            let next = text.endOfRun(from: found + marker.utf8.count + version.utf8.count) { $0.is(" ") }
-            return name != "OpenSSL" || text.peek(next).isDigit ? version : nil
         }
     }
 }

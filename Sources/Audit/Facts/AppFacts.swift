@@ -28,6 +28,8 @@ package struct AppFacts: Sendable {
     package var limitations: [Limitation]
     package var signature = SignatureFacts()
     package var components: [Component] = []
+    /// The first lock file that disagrees with a version that the build states.
+    package var doubtfulLockFile: String?
     /// Of all nibs and storyboards.
     package var outlets: [Outlet] = []
     /// Those of which more is known than a name and a size. In a large app they are a small share.

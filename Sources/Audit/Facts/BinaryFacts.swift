@@ -1,5 +1,4 @@
 import Bytes
-import Components
 import DataFlow
 import Documents
 import MachO
@@ -27,8 +26,8 @@ package struct BinaryFacts: Sendable {
     package var isStub = false
     /// The first byte of a fat file that is neither padding nor in a slice, where no signature covers it.
     package var strayOffset: Int?
-    /// Those whose classes or modules it holds.
-    package var linkedSDKs: [SDK] = []
+    /// The pod that it is, as an identifier.
+    package var pod: String?
 
     package init(path: String, slices: [SliceFacts]) {
         self.path = path
@@ -42,6 +41,7 @@ package struct BinaryFacts: Sendable {
         get { slices[preferredIndex].code }
         set { slices[preferredIndex].code = newValue }
     }
+    package var linkedCode: LinkedCode { slices[preferredIndex].linkedCode }
     private var preferredIndex: Int { slices.count == 1 ? 0 : slices.firstIndex(where: \.header.isARM64) ?? 0 }
     /// The preferred slice first, so that evidence which is the same in all cites that one.
     package var slicesByPreference: [SliceFacts] {
@@ -96,7 +96,11 @@ package struct SliceFacts: Sendable {
     package var hasClassCompiledWithARC = false
     package var swiftModules: Set<String> = []
 
-    /// These two are filled in only for the preferred slice.
+    /// Its Dart snapshot is of a profile build.
+    package var hasDartService = false
+
+    /// These three are filled in only for the preferred slice.
+    package var linkedCode = LinkedCode()
     package var code = CodeFacts()
     package var phrases = PhraseHits()
 

@@ -64,7 +64,7 @@ struct AppAssembly {
         app.lostFilePath = app.signature.lostPaths.filter { !HashPlan.isSeal($0) }.min()
         app.limitations = (limitations.filter(\.isFatal) + limitations).uniqued { [$0.path, $0.reason] }
             .sorted { ($0.isFatal ? 0 : 1, $0.path, $0.reason) < ($1.isFatal ? 0 : 1, $1.path, $1.reason) }
-        app.components = app.findComponents()
+        app.components = ComponentSearch(in: app).components
         app.outlets = Nib.outlets(in: files.compactMap { file in file.nib.map { (file.path, $0) } })
         app.notableFiles = files.filter(\.isNotable)
         app.script = findScript(among: binaries)
@@ -119,7 +119,9 @@ struct AppAssembly {
         for path in files.lazy.map(\.path) {
             if let (_, language) = marks.first(where: { path.ends(with: $0.0) }) { return (language, path) }
         }
-        return nil
+        // Kotlin is compiled to machine code, but its strings and collections are not ones that the analysis knows.
+        let kotlin = files.first { $0.origin.owner == .app && $0.components.contains { $0.name == "Kotlin/Native" } }
+        return kotlin.map { ("Kotlin", $0.path) }
     }
 
     private mutating func findBundles() -> [BundleFacts] {

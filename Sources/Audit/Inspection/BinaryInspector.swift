@@ -1,4 +1,5 @@
 import Bytes
+import Components
 import Demangling
 import Facts
 import MachO
@@ -61,19 +62,35 @@ extension FileInspector {
             }
         }
         let preferred = images.firstIndex(where: \.header.isARM64) ?? 0
+        var pod: String?
         if slices[preferred].header.fileType != .debugSymbols,
             !Ownership.isAppleRuntime(BinaryFacts(path: file.path, slices: slices))
         {
+            searchPhrases(in: images[preferred], into: &slices[preferred], for: &file)
+            pod = findLibraries(in: images[preferred], into: &slices[preferred], for: &file)
             slices[preferred].coverageGap = images[preferred].coverageGap
             file.sightings = try inspectCode(of: images[preferred], into: &slices[preferred], for: &file)
+            if file.components.contains(where: { $0.name == "Kotlin/Native" }) {
+                try searchKotlinStrings(in: images[preferred], into: &file)
+            }
         }
         var binary = BinaryFacts(path: file.path, slices: slices)
         binary.strayOffset = Self.strayOffset(in: bytes, around: images)
-        file.components = binary.linkedComponents(in: images[preferred])
-        binary.linkedSDKs = file.components.filter { $0.marks.contains { $0.kind == .linked } }.compactMap(\.sdk)
+        binary.pod = pod
         if let gap = binary.preferredSlice.coverageGap { file.note(gap) }
         if let gap = binary.codeGap { file.noteUnsearched(gap) }
         return binary
+    }
+
+    /// Returns the pod that the binary itself is.
+    private func findLibraries(in image: Image, into slice: inout SliceFacts, for file: inout FileFacts) -> String? {
+        if slice.languages.contains(.dart), file.components.isEmpty {
+            file.components = FlutterClues.components(inSnapshotFile: image.bytes, at: file.path)
+        }
+        let linked = LinkedComponents(in: image, slice, at: file.path)
+        file.components += linked.all
+        if !libraries.holds(file.path) { slice.linkedCode = LinkedCode(in: image, slice, components: linked) }
+        return linked.ownPod
     }
 
     /// It parses the headers for itself, since an `Image` belongs to one thread. Nil if they are damaged.
@@ -119,8 +136,8 @@ extension FileInspector {
             + image.sections.filter { $0.name.begins(with: "__objc_") || $0.name.begins(with: "__swift5_") }
             .map { range(of: image.contents(of: $0)) }
             + image.segments.filter { $0.name == "__LINKEDIT" }.map { range(of: image.memory(at: $0.address)) }
-        let encrypted = image.encryptedRange ?? 0..<0
-        for part in [0..<encrypted.lowerBound, encrypted.upperBound..<max(encrypted.upperBound, image.bytes.count)] {
+        let skipped = try image.encryptedRange ?? searchDartStrings(in: image, into: &file) ?? 0..<0
+        for part in [0..<skipped.lowerBound, skipped.upperBound..<max(skipped.upperBound, image.bytes.count)] {
             let matches = try scan(image.bytes.clamped(from: part.lowerBound, to: part.upperBound), for: &file) {
                 match in
                 let offset = part.lowerBound + match.range.lowerBound

@@ -6,21 +6,20 @@ import Secrets
 import Text
 
 extension FileInspector {
-    /// Reads the calls and phrases of a slice. Returns the secrets and URLs that show only in its instructions.
-    func inspectCode(of image: Image, into slice: inout SliceFacts, for file: inout FileFacts) throws -> [Sighting] {
-        if !slice.isEncrypted {
-            // A hostile file may list one range thousands of times.
-            var unread = image.bytes.count
-            for section in image.sections where section.name == "__cstring" {
-                unread -= image.contents(of: section).count
-                guard unread >= 0 else {
-                    file.note("its sections of strings overlap")
-                    break
-                }
-                let text = image.contents(of: section)
-                tables.phrases.search(text, into: &slice.phrases) { image.fileOffset + image.offset(of: text) + $0 }
-            }
+    func searchPhrases(in image: Image, into slice: inout SliceFacts, for file: inout FileFacts) {
+        guard !slice.isEncrypted else { return }
+        // A hostile file may list one range thousands of times.
+        var unread = image.bytes.count
+        for section in image.sections where section.name == "__cstring" {
+            let text = image.contents(of: section)
+            unread -= text.count
+            guard unread >= 0 else { return file.note("its sections of strings overlap") }
+            tables.phrases.search(text, into: &slice.phrases) { image.fileOffset + image.offset(of: text) + $0 }
         }
+    }
+
+    /// Reads the calls of a slice. Returns the secrets and URLs that show only in its instructions.
+    func inspectCode(of image: Image, into slice: inout SliceFacts, for file: inout FileFacts) throws -> [Sighting] {
         let (code, literals) = CodeAnalysis.run(
             on: image, imports: slice.imports, phrases: Set(slice.phrases.keys), watch: tables.code,
             ownership: libraries.holds(file.path) ? .library : .own)

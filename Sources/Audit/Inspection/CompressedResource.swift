@@ -39,6 +39,10 @@ extension FileFacts {
             match.keyPath = route(match.keyPath)
             customMatches.append(match)
         }
+        for var component in member.components where component.marks.allSatisfy({ $0.kind == .notice }) {
+            component.marks[0].path = path
+            components.append(component)
+        }
         customSearchGap = customSearchGap ?? member.customSearchGap
         let prefix = name.map { $0 + ": " } ?? ""
         if let gap = member.searchGap, searchGap == nil { noteUnsearched(prefix + gap) }

@@ -23,7 +23,9 @@ struct HashPlan: Sendable {
     func hasher(for path: String) -> FileHasher {
         // A code directory vouches for these two, with a digest that is not known until its binary is read.
         if Self.isSeal(path) || path.fileName == "Info.plist" { return FileHasher([.sha1, .sha256, .sha384]) }
-        var digests: [Digest] = hashesAll ? [.sha256] : []
+        // The bill of materials gives the hash of each library.
+        let isLibrary = ResourceKind.isLibrary(path) || path.parentPath.fileName == path.fileName + ".framework"
+        var digests: [Digest] = hashesAll || isLibrary ? [.sha256] : []
         for folder in path.parentPath.lineage {
             guard let seal = seals[folder], let name = path.relative(to: folder),
                 case .contents(let hash) = seal.entries[name]?.expectation, !digests.contains(hash.digest)

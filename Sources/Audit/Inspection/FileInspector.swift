@@ -53,12 +53,15 @@ final class FileInspector {
             try deadline.check()
             try workload.check()
             var hasher = hashPlan.hasher(for: entry.path)
-            let hasClues = RuntimeClues.canBeIn(fileNamed: entry.path.fileName)
+            let hasClues = RuntimeClues.canBeIn(fileAt: entry.path)
             var clues: [Component] = []
             func observe(_ bytes: ByteView) {
                 hasher.update(bytes)
-                guard hasClues, clues.first?.version == nil else { return }
-                clues = RuntimeClues.components(inFile: entry.path, bytes, limits: limits)
+                guard hasClues, clues.count <= Self.mostComponents else { return }
+                // In a large file, the first piece to give a version decides.
+                let settled = Set(clues.filter { $0.version != nil }.map(\.name))
+                let found = RuntimeClues.components(inFile: entry.path, bytes, limits: limits)
+                clues = (clues + found.filter { !settled.contains($0.name) }).uniqued { [$0.name, $0.version] }
             }
             if try entry.size > Self.largestHeldResource && !entry.head().withView({ needsWhole($0, of: entry) }) {
                 try searchStream(entry, into: &file, observe: observe)

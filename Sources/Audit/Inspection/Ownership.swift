@@ -65,6 +65,7 @@ struct Ownership {
     func origin(ofFile file: FileFacts) -> Origin {
         let holder = bundle(holding: file.path)
         guard let binary = file.binary else {
+            if ResourceKind.isExpoConfiguration(file.path) { return .app }
             guard file.path.includes("node_modules/") else { return holder?.origin ?? .app }
             let module = file.path.pathComponents.drop { $0 != "node_modules" }.dropFirst().dropLast()
             return Origin(

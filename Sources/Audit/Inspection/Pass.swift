@@ -30,7 +30,7 @@ final class Pass: Sendable {
     /// Built on first use, while other threads are inflating.
     var tables: WatchTables {
         builtTables.update { built in
-            let tables = built ?? WatchTables(Watchlist(merging: [watchlist, .versionMarkers]))
+            let tables = built ?? WatchTables(Watchlist(merging: [watchlist, .libraryLiterals]))
             built = tables
             return tables
         }

@@ -44,7 +44,7 @@ extension FileInspector {
                 if bytes.matches("bplist") { return }
             } else if name == "config.xml" {
                 try readCordovaConfiguration(bytes, into: &file)
-            } else if name.fileExtension == "json" {
+            } else if name.fileExtension == "json" || ResourceKind.isExpoConfiguration(file.path) {
                 return try searchJSON(bytes, into: &file)
             }
         } catch let error as ReadError where error.code != .system {
@@ -106,9 +106,14 @@ extension FileInspector {
     /// Most JSON is animation or table data, so it is parsed only when its text shows something or hides it in escapes.
     private func searchJSON(_ bytes: ByteView, into file: inout FileFacts) throws {
         try searchRaw(bytes, into: &file)
-        guard !file.sightings.isEmpty || ResourceKind.isKept(file.path) || bytes.offset(ofText: "\\/") != nil else {
-            return
-        }
+        // A value may have its name beside it, where no pattern looks.
+        let mayHavePairs =
+            ResourceKind.isExpoConfiguration(file.path)
+            || (bytes.count <= 32 << 10 && bytes.offset(ofText: "value\"") != nil)
+        guard
+            !file.sightings.isEmpty || ResourceKind.isKept(file.path) || mayHavePairs
+                || bytes.offset(ofText: "\\/") != nil
+        else { return }
         try workload.spend(parsing: bytes)
         guard let document = try? PlistValue(json: bytes, limits: limits) else {
             if ResourceKind.isKept(file.path) { file.note("it is not valid JSON") }

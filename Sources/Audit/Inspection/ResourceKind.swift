@@ -20,6 +20,11 @@ enum ResourceKind {
 
     static func isLibrary(_ path: String) -> Bool { path.fileExtension == "dylib" }
 
+    /// Expo copies the app's own configuration, as JSON, into the bundles of its pods.
+    static func isExpoConfiguration(_ path: String) -> Bool {
+        ["EXConstants.bundle/app.config", "EXUpdates.bundle/app.manifest"].contains(where: path.ends)
+    }
+
     /// Rules read these, so they are kept whole.
     static func isKept(_ path: String) -> Bool {
         ["Info.plist", "InfoPlist.strings", "capacitor.config.json"].contains(path.fileName)

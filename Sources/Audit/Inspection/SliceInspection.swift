@@ -23,6 +23,7 @@ extension SliceFacts {
             of: image, endings: (watchlist.exportEndings + [Self.dartExport]).map { Array($0.utf8) }, &budget)
         try readTypes(of: image, &budget)
         languages = detectedLanguages
+        if languages.contains(.dart) { hasDartService = image.dartSnapshot?.isProduct == false }
     }
 
     private mutating func readSymbols(of image: Image, endings: [[UInt8]], _ budget: inout NameBudget) throws {

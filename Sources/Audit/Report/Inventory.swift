@@ -151,8 +151,30 @@ extension Report {
         @Nullable package var category: String?
         /// How it was recognised.
         package var evidence: [Evidence] = []
+        /// What it is called as a Swift package, however it was installed.
+        package var swiftPurl: String?
+        package var cpe: String?
+        /// Without a scheme.
+        package var repository: String?
+        /// Of its executable.
+        package var sha256: String?
+        package var advisories: [Advisory]?
 
         package init(name: String) { self.name = name }
+    }
+
+    /// An OSV record that covers a component's version.
+    package struct Advisory: Codable, Sendable, Equatable {
+        package var id: String
+        package var aliases: [String]
+        package var summary: String?
+        package var severity: Severity?
+        package var fixedIn: String?
+
+        package init(id: String, aliases: [String]) {
+            self.id = id
+            self.aliases = aliases
+        }
     }
 
     /// What the privacy manifests of the app and its SDKs declare between them.

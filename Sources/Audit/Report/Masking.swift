@@ -66,7 +66,10 @@ extension Report {
         hosts = hosts.map { Host(name: rewrite($0.name), cleartext: $0.cleartext, paths: $0.paths.map(rewrite)) }
         components.editEach { component in
             edit(&component.name)
-            for field in [\Component.version, \.purl] { edit(&component[keyPath: field]) }
+            for field in [\Component.version, \.purl, \.swiftPurl, \.cpe, \.repository] {
+                edit(&component[keyPath: field])
+            }
+            component.advisories?.editEach { edit(&$0.summary) }
             component.evidence.editEach(edit)
         }
         for field in [\Signature.detail, \.signer, \.teamId] { edit(&signature[keyPath: field]) }

@@ -5,7 +5,7 @@ import Text
 extension Fault {
     /// Without the positions in arrays that its key path has.
     var lastingIdentity: String {
-        guard let keyPath = evidence.keyPath, keyPath.includes("[") else { return identity }
+        guard let keyPath = evidence.keyPath, keyPath.includes("[") else { return uncataloguedIdentity ?? identity }
         let steps = keyPath.split(separator: "[", omittingEmptySubsequences: false)
         let unnumbered = steps.prefix(1) + steps.dropFirst().map { $0.drop(while: \.isNumber) }
         return identity.substituting(keyPath, with: unnumbered.joined(separator: "["))

@@ -13,6 +13,8 @@ struct Fault: Sendable {
     var tests: [Int]?
     /// What tells it from other places in its file, and stays the same across rebuilds.
     var identity: String
+    /// For an identity that names a component: the same with what the path alone says, which no catalogue changes.
+    var uncataloguedIdentity: String?
     /// It is a place of its own even if another has the same identity.
     var mayShareIdentity = false
 

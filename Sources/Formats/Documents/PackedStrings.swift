@@ -7,6 +7,8 @@ package enum PackedStrings {
     case unityMetadata
     case sqlite
     case dotNetAssembly
+    /// UTF-16 among other data. No file announces it.
+    case wideText
 
     package init?(sniffing head: ByteView) {
         if head.peek(UInt64.self, at: 0) == 0x1f19_03c1_03bc_1fc6 {
@@ -36,7 +38,7 @@ package enum PackedStrings {
         case .hermes: try Self.readHermes(bytes, emit)
         case .unityMetadata: try Self.readUnity(bytes, emit)
         case .sqlite: _ = try SQLiteFile(bytes).visitRows(text: emit)
-        case .dotNetAssembly: try Self.readWideRuns(bytes, emit)
+        case .dotNetAssembly, .wideText: try Self.readWideRuns(bytes, emit)
         }
     }
 
@@ -70,17 +72,29 @@ package enum PackedStrings {
         throw ReadError(.unsupported, "its Hermes string table is damaged or of an unknown version")
     }
 
+    /// Version 35 took the lengths out of the table of literals, and 38 gave each table a count after its size.
     private static func readUnity(_ bytes: ByteView, _ emit: Emit) throws {
-        guard try (16...31).contains(bytes.uint32(at: 4)) else {
-            throw ReadError(.unsupported, "its IL2CPP metadata is of an unknown version")
-        }
+        let version = try bytes.uint32(at: 4)
+        let unknown = ReadError(.unsupported, "its IL2CPP metadata is of an unknown version")
+        guard version >= 16 else { throw unknown }
         let table = try bytes.slice(at: bytes.uint32(at: 8), count: bytes.uint32(at: 12))
-        for entry in stride(from: 0, to: table.count, by: 8) {
-            try emit(bytes.uint32(at: 16) + table.uint32(at: entry + 4), table.uint32(at: entry), .utf8)
+        let data = try bytes.uint32(at: version < 38 ? 16 : 20)
+        if version <= 31 {
+            for entry in stride(from: 0, to: table.count, by: 8) {
+                try emit(data + table.uint32(at: entry + 4), table.uint32(at: entry), .utf8)
+            }
+            return
         }
+        // Later versions are read as long as this layout fits them.
+        let starts = try stride(from: 0, to: table.count, by: 4).map(table.uint32(at:))
+        let ends = try starts.dropFirst() + [bytes.uint32(at: version < 38 ? 20 : 24)]
+        guard try version < 38 || bytes.uint32(at: 16) == starts.count, starts.first ?? 0 == 0,
+            zip(starts, ends).allSatisfy(<=)
+        else { throw unknown }
+        for (start, end) in zip(starts, ends) { try emit(data + start, end - start, .utf8) }
     }
 
-    /// .NET keeps string literals in UTF-16, at any alignment.
+    /// .NET and Kotlin keep string literals in UTF-16, at any alignment.
     private static func readWideRuns(_ bytes: ByteView, _ emit: Emit) throws {
         var start = 0
         while start < bytes.count {

@@ -14,6 +14,18 @@ extension Image {
         }
     }
 
+    /// For each Swift type that the slice defines, its module's name and the function that returns its metadata.
+    package var swiftTypeAccessors: some Sequence<(module: ByteView, address: UInt64)> {
+        let list = section(named: "__swift5_types")
+        return stride(from: 0, to: list.map { contents(of: $0).count } ?? 0, by: 4).lazy.compactMap { offset in
+            guard let descriptor = self.swiftContext(at: (list?.address ?? 0) &+ UInt64(offset)),
+                let module = self.swiftContextPath(descriptor).first,
+                let address = self.relativeTarget(at: descriptor &+ 12)
+            else { return nil }
+            return (module, address)
+        }
+    }
+
     package func swiftContextPath(_ descriptor: UInt64?) -> [ByteView] {
         var path: [ByteView] = []
         var context = descriptor

@@ -12,6 +12,7 @@ package struct WorkerBrief: Codable, Sendable {
         let terms: Judge.Terms
         var advisoriesSha256: String?
         var dsymSha256: [String]?
+        var lockFileDigests: [String] = []
 
         package init(options: ScanOptions, terms: Judge.Terms) {
             self.options = options

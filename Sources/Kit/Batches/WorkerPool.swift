@@ -27,14 +27,16 @@ struct WorkerPool: Sendable {
         budget = resources.memory ?? max(Self.leastShare, Environment.memoryBytes / 4 * 3)
         freeMemory = Monitor(budget)
         var conditions = WorkerBrief.Conditions(options: options, terms: collector.judge.terms)
-        conditions.advisoriesSha256 = try options.advisoriesPath.map { path in
+        func digest(of path: String, for option: String) throws -> String {
             guard FileStatus(of: path)?.kind != .special else {
-                throw UsageError("--advisories: \(path): a batch needs a file or a folder, not a stream")
+                throw UsageError("\(option): \(path): a batch needs a file or a folder, not a stream")
             }
             return try concerning(path) { try ContentDigest.of(path, followingLinks: true) }
         }
         conditions.dsymSha256 = try options.dsymPaths?.map { path in try concerning(path) { try ContentDigest.of(path) }
         }
+        conditions.advisoriesSha256 = try options.advisoriesPath.map { try digest(of: $0, for: "--advisories") }
+        conditions.lockFileDigests = try options.lockFilePaths.map { try digest(of: $0, for: "--lock-file") }
         var brief = WorkerBrief(conditions)
         brief.folder = collector.folder
         brief.resumes = resources.resumes

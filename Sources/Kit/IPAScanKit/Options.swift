@@ -23,6 +23,8 @@ extension Audit {
         public var dsymPaths: [String] = []
         /// The folder on the build machine from which source files are named. Nil is the project's.
         public var sourceRoot: String?
+        /// A Podfile.lock, Package.resolved, pubspec.lock or package-lock.json each, for the components' versions.
+        public var lockFilePaths: [String] = []
         /// Whether secrets appear in the report as they are, instead of masked.
         public var showsSecrets = false
         /// How many cores to use, from 1 to 1024. Nil is all.
@@ -91,6 +93,7 @@ extension Audit.Options {
         options.advisoriesPath = advisoriesPath
         options.dsymPaths = dsymPaths
         options.sourceRoot = sourceRoot
+        options.lockFilePaths = lockFilePaths
         if let asOf {
             guard let day = Timestamp(asOf) else {
                 throw UsageError("asOf takes a date such as 2026-01-31, not '\(asOf)'")

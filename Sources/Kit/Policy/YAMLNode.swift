@@ -11,7 +11,7 @@ package struct PolicyError: Error, CustomStringConvertible {
 
 /// A place in a YAML document. Aliases are followed only on demand, so that a cycle costs nothing.
 /// Every scalar is text: a fingerprint may look like a number.
-struct YAMLNode {
+package struct YAMLNode {
     private enum Content {
         case scalar(String)
         case null
@@ -27,9 +27,13 @@ struct YAMLNode {
 
     var line: Int { document[index].line }
     var isNull: Bool { if case .null = document[index].content { true } else { false } }
+    package var isMapping: Bool { if case .mapping = document[index].content { true } else { false } }
+    package var scalar: String? { if case .scalar(let text) = document[index].content { text } else { nil } }
+
+    package subscript(key: String) -> YAMLNode? { (try? pairs(of: key))?.first { $0.key.scalar == key }?.value }
 
     /// Nil for a text without a document.
-    static func root(of text: String) throws -> YAMLNode? {
+    package static func root(of text: String) throws -> YAMLNode? {
         var parser = yaml_parser_t()
         let bytes = Array(text.utf8) + [0x0a]
         // The parser keeps pointers to itself and to its input.
@@ -118,7 +122,7 @@ struct YAMLNode {
         }
     }
 
-    func error(_ problem: String) -> PolicyError { PolicyError(line: line, problem: problem) }
+    package func error(_ problem: String) -> PolicyError { PolicyError(line: line, problem: problem) }
 
     func error(unknown what: String, _ word: String, among known: [String]) -> PolicyError {
         let hint =
@@ -128,12 +132,12 @@ struct YAMLNode {
     }
 
     /// The items of a list, or a lone value as if it were the only item.
-    var items: [YAMLNode] {
+    package var items: [YAMLNode] {
         guard case .sequence(let items) = document[index].content else { return isNull ? [] : [self] }
         return items.map { YAMLNode(document: document, index: $0) }
     }
 
-    func text(for name: String) throws -> String {
+    package func text(for name: String) throws -> String {
         guard case .scalar(let text) = document[index].content else {
             throw error(isNull ? "\(name) needs a value" : "\(name) takes one value, not a list or keys")
         }
@@ -155,7 +159,7 @@ struct YAMLNode {
         return choice
     }
 
-    func pairs(of name: String) throws -> [(key: YAMLNode, value: YAMLNode)] {
+    package func pairs(of name: String) throws -> [(key: YAMLNode, value: YAMLNode)] {
         guard case .mapping(let pairs) = document[index].content else {
             if isNull { return [] }
             throw error("\(name) must consist of 'key: value' lines")

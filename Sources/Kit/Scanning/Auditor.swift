@@ -1,4 +1,5 @@
 import Bytes
+import Components
 import Container
 import Facts
 import Inspection
@@ -22,6 +23,7 @@ package struct Auditor: Sendable {
     package var advisories: Advisories?
     package var debugSymbols = DebugSymbolFiles()
     package var sourceRoot: String?
+    package var lockFiles: [LockFile] = []
 
     package init() {}
 
@@ -36,13 +38,16 @@ package struct Auditor: Sendable {
 
     func auditKeepingSecrets(_ tree: AppTree) throws -> (report: Report, secrets: SecretMask) {
         let deadline = Deadline(limits: limits)
-        let app = try Inspection(limits: limits, watchlist: watchlist, threadCount: threadCount).run(
+        var inspected = try Inspection(limits: limits, watchlist: watchlist, threadCount: threadCount).run(
             on: tree, until: deadline)
+        inspected.apply(lockFiles)
+        let app = inspected
         return try deadline.wait { try report(on: app, in: tree, until: deadline) }
     }
 
     private func report(on app: AppFacts, in tree: AppTree, until deadline: Deadline) throws -> (Report, SecretMask) {
         var report = Report(describing: app, asOf: asOf, profile: profile)
+        report.components = app.components.map { Report.Component($0, advisories: advisories) }
         report.showsSecrets = showsSecrets
         report.surface = AttackSurface.of(app)
         report.icon = AppIcon.encoded(of: app, in: tree)

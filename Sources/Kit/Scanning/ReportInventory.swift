@@ -23,7 +23,6 @@ extension Report {
         entitlements = facts.mainBinary?.preferredSlice.entitlements.map(JSONValue.init)
         provisioning = facts.mainBundle?.profile.map(Provisioning.init)
         signature = Signature(facts.signature)
-        components = facts.components.map(Component.init)
         privacy = facts.privacySummary
         ats = facts.mainBundle.flatMap(facts.transportPolicy)?.summary
         hosts = Host.all(in: facts)
@@ -107,10 +106,22 @@ extension Report.Signature {
 }
 
 extension Report.Component {
-    fileprivate init(_ component: Components.Component) {
+    init(_ component: Components.Component, advisories records: Components.Advisories?) {
         self.init(name: component.name)
         (version, purl, category) = (component.version, component.versionedPurl, component.sdk?.category)
         evidence = component.marks.map { Evidence(path: $0.path, detail: $0.detail) }
+        swiftPurl = component.swiftPurl
+        cpe = component.cpe
+        repository = component.sdk?.upstream ?? component.swiftPackage
+        sha256 = component.sha256
+        let matches = (records?.matches(for: component) ?? []).map { match in
+            var advisory = Report.Advisory(id: match.id, aliases: match.aliases)
+            advisory.summary = match.summary
+            advisory.severity = match.rating.flatMap(Severity.init)
+            advisory.fixedIn = match.fixedIn
+            return advisory
+        }
+        advisories = matches.isEmpty ? nil : matches
     }
 }
 

@@ -19,6 +19,7 @@ package struct ScanOptions: Codable, Sendable {
     package var dsymPaths: [String]?
     /// Where the repository was on the build machine.
     package var sourceRoot: String?
+    package var lockFilePaths: [String] = []
 
     package init() {}
 }
@@ -37,6 +38,9 @@ extension Auditor {
         sourceRoot = options.sourceRoot
         advisories = try options.advisoriesPath.map { path in
             try configuring("--advisories: \(path)") { try Advisories(loading: path) }
+        }
+        lockFiles = try options.lockFilePaths.map { path in
+            try configuring("--lock-file: \(path)") { try LockFile(loading: path) }
         }
     }
 }

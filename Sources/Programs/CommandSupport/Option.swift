@@ -53,6 +53,10 @@ package struct Option: Sendable, Hashable {
     package static let sourceRoot = Option(
         name: "--source-root", value: .path("DIR"),
         help: "Name source files from this folder of the build machine; default the project's")
+    package static let lockFile = Option(
+        name: "--lock-file", value: .path("PATH"),
+        help: "Take versions from a Podfile.lock, Package.resolved, pubspec.lock or package-lock.json",
+        isRepeatable: true)
     package static let showSecrets = Option(name: "--show-secrets", value: .none, help: "Do not mask secrets")
     package static let jobs = Option(name: "--jobs", value: .text("N"), help: "How many cores to use; default all")
     package static let limit = Option(

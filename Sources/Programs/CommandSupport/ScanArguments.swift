@@ -18,6 +18,7 @@ extension Arguments {
         options.sourceRoot = self[.sourceRoot].map {
             $0.utf8.first?.is("/") == true ? $0 : Environment.absolutePath($0) ?? $0
         }
+        options.lockFilePaths = all(.lockFile)
         if let text = self[.asOf] {
             guard let day = Timestamp(text) else {
                 throw UsageError("--as-of takes a date such as 2026-01-31, not '\(text)'")
@@ -79,6 +80,7 @@ extension Arguments {
     package func settingsPaths(of judge: Judge) -> [String] {
         [judge.policyFile.name, self[.advisories], self[.inputsFrom], self[.authorities]].compactMap { $0 }
             + all(.dsym)
+            + all(.lockFile)
     }
 
     private func shard() throws -> InputList.Shard? {

@@ -11,7 +11,8 @@ struct ScanCommand: Command {
             standard input, or a folder to search for these. One app gives its report, anything else a summary.
             """,
         options: [.format, .output, .outputDir, .profile] + Option.judging + [
-            .asOf, .advisories, .dsym, .sourceRoot, .showSecrets, .inputsFrom, .shard, .resume, .jobs, .memory, .limit,
+            .asOf, .advisories, .lockFile, .dsym, .sourceRoot, .showSecrets, .inputsFrom, .shard, .resume, .jobs,
+            .memory, .limit,
         ],
         examples: [
             "ipascan scan Shop.ipa --output report.html",

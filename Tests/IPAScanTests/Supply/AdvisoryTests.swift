@@ -1,9 +1,11 @@
 import Bytes
 import Components
 import Container
+import Cryptography
 import Documents
 import Facts
 import Inspection
+import Renderers
 import Report
 import Rules
 import Testing
@@ -77,6 +79,60 @@ import Text
         #expect(advisories.matches(for: try component("Capacitor", "5.1.0")).map(\.id) == ["N"])
         #expect(advisories.matches(for: try component("OpenSSL", "1.1.1k")).map(\.id) == ["G"])
         #expect(advisories.matches(for: try component("OpenSSL", "1.1.1l")).isEmpty)
+    }
+
+    @Test func onlyRecordsThatCouldNameAComponentCoverIt() throws {
+        func git(_ repository: String, versions: String) throws -> Components.Advisories {
+            try load(
+                """
+                {"id": "G", "affected": [{"ranges": [{"type": "GIT", "repo": "https://github.com/\(repository)"}],
+                                          "versions": [\(versions)]}]}
+                """)
+        }
+        let (old, new) = try (component("libwebp", "1.2.4"), component("libwebp", "1.3.2"))
+        #expect(try load().gap(for: old) != nil && load().gap(for: component("AFNetworking", "2.5.1")) != nil)
+        #expect(try load().gap(for: component("Kingfisher", "7.0.0")) == nil)
+        #expect(try git("curl/curl", versions: #""curl-8_4_0""#).gap(for: new) != nil)
+        #expect(try git("curl/curl", versions: #""curl-8_4_0""#).gap(for: component("Kingfisher", "7.0.0")) != nil)
+        #expect(
+            try git("webmproject/libwebp", versions: "").gap(for: new) == "G names commits of libwebp, and no versions")
+        let upstream = try git("webmproject/libwebp", versions: #""v1.2.4""#)
+        #expect(upstream.matches(for: old).count == 1 && upstream.matches(for: new).isEmpty)
+        #expect(upstream.gap(for: new) == nil)
+        let nanopb = try git("nanopb/nanopb", versions: #""nanopb-0.3.9.9""#)
+        #expect(try nanopb.matches(for: component("nanopb", "2.30909.0")).count == 1)
+    }
+
+    @Test(arguments: [("swift-crypto", "Swift Crypto"), ("github.com/pubnub/swift", "PubNub Swift")])
+    func swiftRecordsReachTheirPackage(recordName: String, sdk: String) throws {
+        let advisories = try load(
+            #"{"id": "S", "affected": [{"package": {"ecosystem": "SwiftURL", "name": "\#(recordName)"}, "versions": ["6.1.0"]}]}"#
+        )
+        #expect(try advisories.matches(for: component(sdk, "6.1.0")).map(\.id) == ["S"])
+    }
+
+    @Test func theBillOfMaterialsHasWhatOtherScannersMatchBy() throws {
+        func framework(_ name: String, _ version: String) -> Example.Part {
+            .plist(
+                "Frameworks/\(name).framework/Info.plist",
+                ["CFBundleIdentifier": "org.cocoapods.\(name)", "CFBundleShortVersionString": "\(version)"])
+        }
+        let app = try ExampleApp([
+            .advisory(Self.record), framework("Alamofire", "4.9.1"), framework("libwebp", "1.2.4"),
+        ])
+        let library = try contents(of: app.executable)
+        try app.scratch.write("Shop.app/Frameworks/libwebp.framework/libwebp", library)
+        let bom = try Format.cyclonedx.render(app.audit()).withView { try PlistValue(json: $0, limits: Limits()) }
+        let components = try #require(bom["components"]?.array)
+        #expect(
+            components.map { $0["purl"] } == [
+                "pkg:swift/github.com/Alamofire/Alamofire@4.9.1", "pkg:cocoapods/libwebp@1.2.4",
+            ])
+        #expect(components.map { $0["cpe"] } == [nil, "cpe:2.3:a:webmproject:libwebp:1.2.4:*:*:*:*:*:*:*"])
+        #expect(components.last?["hashes"]?.items.first?["content"]?.string == library.withView(Digest.sha256.hash).hex)
+        let flaw = try #require(bom["vulnerabilities"]?.array?.first)
+        #expect(flaw["id"] == "TEST-1" && flaw["recommendation"] == "Update Alamofire to 4.10.0.")
+        #expect(flaw["affects"]?.items.map { $0["ref"] } == [components.first?["bom-ref"]])
     }
 
     @Test func aFolderAndAZipLoadAlikeAndABadRecordIsNamed() throws {

@@ -93,7 +93,8 @@ import Text
 
     @Test func aDartSnapshotNamesItsPackagesButNotTheApp() {
         let snapshot = "\u{1}package:shop/main.dart\u{2}package:dio/dio.dart package:flutter/a.dart package:shop/b.dart"
-        #expect(snapshot.withView { RuntimeClues.dartPackages(in: $0, at: "App") }.map(\.purl) == ["pkg:pub/dio"])
+        #expect(
+            snapshot.withView { FlutterClues.components(inSnapshotFile: $0, at: "App") }.map(\.purl) == ["pkg:pub/dio"])
     }
 
     @Test func aFrameworkCannotHideBehindItsIdentifier() throws {
@@ -128,6 +129,71 @@ import Text
         #expect(
             try purls([.declarations(classes.joined(separator: "\n"))]) == [
                 "pkg:cocoapods/RCT-Folly", "pkg:cocoapods/Old", "pkg:cocoapods/Rare", "rare_kit",
+                "pkg:npm/react-native",
             ])
+    }
+
+    @Test func aPodIsOneComponentWhateverItsFrameworkIsCalled() throws {
+        let classes = ["gRPC_C__", "leveldb_library", "PromisesObjC"].map { Example.Part.objCClass("PodsDummy_" + $0) }
+        let found = try purls([
+            classes[0], classes[1], classes[2], framework("grpcpp", version: "1.44.0"),
+            framework("leveldb", version: "1.22.1"), framework("FBLPromises", version: "2.4.0"),
+        ])
+        #expect(
+            found == [
+                "pkg:cocoapods/PromisesObjC@2.4.0", "pkg:cocoapods/gRPC-C%2B%2B@1.44.0",
+                "pkg:cocoapods/leveldb-library@1.22.1",
+            ])
+    }
+
+    @Test func aVersionComesFromTheFieldThatHasIt() throws {
+        let found = try purls([
+            framework("FBSDKCoreKit", id: "com.facebook.sdk.FBSDKCoreKit", version: "1.0", build: "16.0.0"),
+            framework("ReactorKit", id: "io.reactorKit.ReactorKit", version: "2.1.3"),
+            framework("RxDataSources", version: "5.0.2"), framework("Capacitor", version: "7.4.2"),
+            framework("Cordova", version: "7.4.2"),
+        ])
+        #expect(
+            found == [
+                "pkg:npm/%40capacitor/ios@7.4.2", "pkg:cocoapods/CapacitorCordova@7.4.2",
+                "pkg:cocoapods/FBSDKCoreKit@16.0.0", "pkg:cocoapods/ReactorKit", "pkg:cocoapods/RxDataSources@5.0.2",
+            ])
+    }
+
+    @Test func aLiteralIsAVersionOnlyBesideItsNeighbourAndWithItsSDK() throws {
+        func literals(_ first: String, _ second: String) -> Example.Part {
+            .code(#"NSLog(@"%s", "\#(first)"); NSLog(@"%s", "\#(second)");"#)
+        }
+        let warmUp = Example.Part.code(#"NSLog(@"%s", "x");"#)
+        let sdk = Example.Part.objCClass("SentrySDK")
+        #expect(try purls([warmUp, sdk, literals("7.31.5", "sentry.cocoa")]) == ["pkg:cocoapods/Sentry@7.31.5"])
+        #expect(try purls([warmUp, sdk, literals("10.0.0.1", "sentry.cocoa")]) == ["pkg:cocoapods/Sentry"])
+        #expect(try purls([warmUp, literals("7.31.5", "sentry.cocoa")]).isEmpty)
+    }
+
+    @Test(arguments: [
+        ("/*! jQuery v3.4.1 | (c) JS Foundation */!function(){}", ["pkg:npm/jquery@3.4.1"]),
+        ("\u{feff}/*\r\n AngularJS v1.5.3\r\n (c) Google\r\n*/", ["pkg:npm/angular@1.5.3"]),
+        ("a();/** @license React v0.20.2\n * scheduler.production.min.js\n */", ["pkg:npm/scheduler@0.20.2"]),
+        ("//! moment.js\n//! version : 2.29.1\n", ["pkg:npm/moment@2.29.1"]),
+        ("/*! Slider 2.0\n * jQuery v1.7.2 or later is needed */", []), ("var a = 'jQuery v3.4.1';", []),
+    ])
+    func webLibrariesAreKnownByTheirBanners(script: String, expected: [String]) {
+        let found = script.withView { RuntimeClues.components(inFile: "www/vendor.js", $0, limits: Limits()) }
+        #expect(found.map(\.versionedPurl) == expected)
+    }
+
+    @Test func packagesInNodeModulesAreListed() throws {
+        let found = try purls([
+            .file("assets/node_modules/@react-navigation/elements/back.png", "x"),
+            .file("www/node_modules/a/node_modules/left/package.json", #"{"name": "left", "version": "1.3.0"}"#),
+        ])
+        #expect(found == ["pkg:npm/%40react-navigation/elements", "pkg:npm/left@1.3.0"])
+    }
+}
+
+extension Example.Part {
+    static func objCClass(_ name: String, methods: String = "") -> Self {
+        .declarations("@interface \(name) : NSObject @end\n@implementation \(name)\n\(methods)\n@end")
     }
 }

@@ -11,7 +11,11 @@ extension AppFacts {
         let code = binary.code
         guard !code.calls.isEmpty else { return [] }
         return apis.flatMap { code.calls[$0] ?? [] }.sorted { $0.address < $1.address }.map {
-            Site(call: $0, binary: binary, origin: origin(ofScope: $0.outermost.scope ?? $0.function.scope, in: binary))
+            // A nameless caller of a library's function says nothing about whose call it is.
+            let caller = origin(of: $0.outermost, in: binary)
+            let isNameless = $0.outermost.scope == nil && caller == binary.origin
+            return Site(
+                call: $0, binary: binary, origin: isNameless ? origin(ofScope: $0.function.scope, in: binary) : caller)
         }
     }
 
@@ -26,7 +30,7 @@ extension AppFacts {
             let places = (calls.isEmpty ? code.references[api] ?? [] : calls).uniqued(by: \.address)
             guard !places.isEmpty else { return [Mention(api: api, place: nil, binary: binary, origin: binary.origin)] }
             return places.map {
-                Mention(api: api, place: $0, binary: binary, origin: origin(ofScope: $0.function.scope, in: binary))
+                Mention(api: api, place: $0, binary: binary, origin: origin(of: $0.function, in: binary))
             }
         }
     }
@@ -86,7 +90,7 @@ extension AppFacts {
             binary.code.implementations.filter { selectors.contains($0.selector) }.map { method in
                 var evidence = Evidence(path: binary.path, arch: binary.preferredSlice.arch, api: method.selector)
                 (evidence.address, evidence.function) = (method.function.address.hexAddress, method.function.name)
-                return (method, evidence, origin(ofScope: method.function.scope, in: binary))
+                return (method, evidence, origin(of: method.function, in: binary))
             }
         }
     }

@@ -78,7 +78,7 @@ extension AppFacts {
             binary.code.flows.compactMap { flow -> FlowSite? in
                 guard let source = flow.source, let sink = flow.sink, sources.contains(source), sinks.contains(sink)
                 else { return nil }
-                let origin = origin(ofScope: flow.place.function.scope, in: binary)
+                let origin = origin(of: flow.place.function, in: binary)
                 return FlowSite(flow: flow, source: source, sink: sink, binary: binary, origin: origin)
             }
         }

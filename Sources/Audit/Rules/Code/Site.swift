@@ -1,4 +1,5 @@
 import Bytes
+import Components
 import DataFlow
 import Facts
 import Report
@@ -86,6 +87,12 @@ extension Fault {
 
     /// An SDK's place is less pressing than the app's own.
     func ratedInSDK(_ severity: Severity) -> Fault { origin.owner == .app ? self : rated(severity) }
+
+    /// What an analytics or advertising SDK stores or encrypts is its own counters and ids, not the user's secrets.
+    var ratedLowInTracker: Fault {
+        let category = origin.component.flatMap(Catalog.shared.sdk(named:))?.category
+        return ["analytics", "attribution", "advertising"].contains(category) ? rated(.low) : self
+    }
 }
 
 extension BinaryFacts {

@@ -1,4 +1,5 @@
 import Bytes
+import Components
 import DataFlow
 import Facts
 import Secrets
@@ -12,6 +13,9 @@ struct CleartextURL: Rule {
         standards: Standards(.network1, maswe: 26, mastg: 321, cwe: 319, risk: .communication),
         triggering: [.code(#"NSLog(@"%@", [NSURL URLWithString:@"http://api.shop.dev/cart"]);"#)],
         nearMiss: [.code(#"NSLog(@"%@", [NSURL URLWithString:@"http://www.w3.org/2000/svg"]);"#)])
+
+    /// What an SDK sends as a parameter's value, and never fetches.
+    private static let placeholders = ["http://www.google.com/": "FirebaseAuth"]
 
     var watchlist: Watchlist { Watchlist(apis: URLAPIs.initialisers) }
 
@@ -30,8 +34,17 @@ struct CleartextURL: Rule {
                 (fault.evidence, fault.origin) = (site.evidence(detail), site.origin)
                 // The argument would bring the query with it.
                 (fault.evidence.excerpt, fault.evidence.arguments) = (endpoint.url, nil)
+            } else {
+                let sdks = file.components.compactMap(\.sdk)
+                if let user = Self.placeholders[endpoint.url],
+                    file.origin.component == user || sdks.contains(where: { $0.name == user })
+                {
+                    return nil
+                }
             }
-            return fault.rated(isAllowed ? .medium : nil, site == nil ? .likely : .certain)
+            // An SDK also holds URLs as defaults and examples, so it has to be seen to use one.
+            let isUsed = site != nil || fault.origin.owner != .thirdParty
+            return fault.rated(isAllowed && isUsed ? .medium : nil, site == nil ? .likely : .certain)
         }
     }
 }

@@ -26,7 +26,7 @@ struct SDKWithoutManifest: Rule {
         app.builtWith(sdk: Version(17)) { _ in
             let bundles = CodeBundles(of: app)
             let manifests = ManifestIndex(of: app, bundles)
-            let listed = app.components.filter { $0.sdk?.needsPrivacyManifest == true }
+            let listed = app.components.filter(\.needsPrivacyManifest)
             let faults = listed.compactMap { component -> Fault? in
                 guard manifests.of(component: component.name).isEmpty,
                     let mark = component.marks.first(where: { [.library, .linked].contains($0.kind) }),

@@ -3,6 +3,7 @@ import DataFlow
 import Facts
 import MachO
 import Report
+import Text
 
 struct UndeclaredAPI: Rule {
     private static let use = Example.Part.code(
@@ -57,6 +58,10 @@ struct UndeclaredAPI: Rule {
         evidence.excerpt = category.manifestEntry
         let others = all.filter { $0.origin == first.origin }.uniqued(by: \.api).dropFirst()
         evidence.trace = others.isEmpty ? nil : others.map { $0.evidence("also in this category") }
-        return Fault(evidence, origin: first.origin, identity: category.name + "\0" + (first.origin.component ?? ""))
+        var fault = Fault(
+            evidence, origin: first.origin, identity: category.name + "\0" + (first.origin.component ?? ""))
+        let holder = first.binary.origin.component == nil ? "" : first.binary.path.fileStem
+        fault.uncataloguedIdentity = category.name + "\0" + holder
+        return fault
     }
 }

@@ -18,7 +18,8 @@ extension AppFacts {
                 return rated
             }
             // An SDK's own constants are not the app's secrets.
-            guard origin(ofScope: scope, in: binary) == binary.origin else { return nil }
+            rated.origin = origin(ofScope: scope, in: binary)
+            guard rated.origin == binary.origin || rated.origin.owner == .unknown else { return nil }
             return rated
         }
     }

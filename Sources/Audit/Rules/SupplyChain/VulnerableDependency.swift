@@ -35,7 +35,7 @@ struct VulnerableDependency: Rule {
         }
         let outcomes = app.components.map { component -> Outcome in
             guard let version = component.version else {
-                return .notAssessed("the version of \(component.name) is not known")
+                return .notAssessed("the version of \(component.name) is not known; --lock-file may give it")
             }
             let faults = advisories.matches(for: component).map { match in
                 let fix = match.fixedIn.map { "fixed in \($0)" } ?? "no fixed version is listed"
@@ -45,10 +45,11 @@ struct VulnerableDependency: Rule {
                 return Fault(evidence, origin: component.origin, identity: component.name + "\0" + match.id)
                     .rated(match.rating.flatMap(Severity.init), .likely)
             }
-            guard faults.isEmpty, !advisories.cover(component) else { return .failing(faults) }
-            return .notAssessed("the advisories do not cover the ecosystem of \(component.name)")
+            guard faults.isEmpty, let gap = advisories.gap(for: component) else { return .failing(faults) }
+            return .notAssessed(gap)
         }
         return .sum(outcomes) + app.eachBinary(reading: .contents) { _ in Outcome() }
+            + .gap(app.doubtfulLockFile.map { _ in "it may be from another build" }, at: app.doubtfulLockFile ?? "")
             + .notApplicable("no third-party component was recognised")
     }
 }

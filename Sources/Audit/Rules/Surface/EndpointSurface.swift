@@ -64,7 +64,7 @@ enum EndpointSurface {
         app.searchedFiles.filter { $0.origin.owner == .app }.flatMap { file -> [Surface.Endpoint] in
             let binary = app.auditedBinaries.first { $0.path == file.path }
             guard binary != nil || file.path.fileExtension == "plist" else { return [] }
-            let owner: Owner = binary?.linkedSDKs.isEmpty == false ? .unknown : .app
+            let owner: Owner = binary?.linkedCode.scopes.isEmpty == false ? .unknown : .app
             return file.sightings.compactMap { sighting in
                 var place = Evidence(path: file.path, arch: sighting.arch, keyPath: sighting.keyPath)
                 place.offset = sighting.offset

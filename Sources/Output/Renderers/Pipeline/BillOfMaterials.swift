@@ -12,6 +12,8 @@ struct BillOfMaterials: PipelineDocument {
     private var components: [JSONValue] = []
     private var dependencies: [JSONValue] = []
     private var compositions: [JSONValue] = []
+    /// By id, each with the references of the components that it affects.
+    private var advisories: [String: (advisory: Report.Advisory, fixes: [String], references: [String])] = [:]
     private var inputDigests: [String] = []
 
     init(tool: Report.Tool) { self.tool = tool }
@@ -21,6 +23,14 @@ struct BillOfMaterials: PipelineDocument {
         let found = app.report?.components ?? []
         let references = found.indices.map { "\(reference)/component-\($0 + 1)" }
         let libraries = zip(found, references).map(Self.library)
+        for (component, reference) in zip(found, references) {
+            for advisory in component.advisories ?? [] {
+                var entry = advisories[advisory.id] ?? (advisory, [], [])
+                entry.references.append(reference)
+                if let fixed = advisory.fixedIn { entry.fixes.append("Update \(component.name) to \(fixed).") }
+                advisories[advisory.id] = entry
+            }
+        }
         if app.entry == nil {
             (subject, components) = (Self.application(app, reference: reference, holding: []), libraries)
         } else {
@@ -45,19 +55,17 @@ struct BillOfMaterials: PipelineDocument {
             "bomFormat": "CycloneDX", "specVersion": "1.6", "serialNumber": "urn:uuid:\(serial)", "version": 1,
             "metadata": metadata, "components": .array(components), "dependencies": .array(dependencies),
             "compositions": .array(compositions),
+            "vulnerabilities": .unlessEmpty(advisories.sorted { $0.key < $1.key }.map { Self.vulnerability($1) }),
         ]
         return try JSON.text(of: document, snakeCase: false)
     }
 
     private static func application(_ app: ScannedApp, reference: String, holding libraries: [JSONValue]) -> JSONValue {
         let report = app.report
-        let digest = (report?.input.sha256).flatMap {
-            $0.utf8.count == 64 && $0.utf8.allSatisfy(\.isHexDigit) ? $0 : nil
-        }
         return [
             "type": "application", "bom-ref": .string(reference), "name": .text(report?.displayName ?? app.name),
             "version": report?.app.version.map { .text($0) },
-            "hashes": digest.map { [["alg": "SHA-256", "content": .string($0)]] },
+            "hashes": hashes(report?.input.sha256),
             "properties": properties([
                 "input": app.entry?.input ?? report?.input.name, "bundle_id": report?.app.bundleId,
                 "build": report?.app.build, "incomplete": app.problem,
@@ -75,12 +83,44 @@ struct BillOfMaterials: PipelineDocument {
                 "additionalContext": context.isEmpty ? nil : .text(context),
             ]
         }
+        // osv-scanner passes over pkg:cocoapods, and finds the same library as pkg:swift.
+        let purl = component.swiftPurl ?? component.purl
         return [
             "type": component.category == "runtime" ? "framework" : "library", "bom-ref": .string(reference),
             "name": .text(component.name), "version": component.version.map { .text($0) },
-            "purl": component.purl.map { .text($0) }, "properties": properties(["category": component.category]),
+            "purl": purl.map { .text($0) }, "cpe": component.cpe.map { .text($0) }, "hashes": hashes(component.sha256),
+            "externalReferences": component.repository.flatMap(Self.reference(toRepository:)),
+            "properties": properties([
+                "category": component.category, "purl": component.purl == purl ? nil : component.purl,
+            ]),
             "evidence": JSONValue.unlessEmpty(occurrences).map { ["occurrences": $0] },
         ]
+    }
+
+    private static func vulnerability(_ entry: (advisory: Report.Advisory, fixes: [String], references: [String]))
+        -> JSONValue
+    {
+        let advisory = entry.advisory
+        let source: JSONValue = ["name": "OSV"]
+        return [
+            "id": .text(advisory.id), "source": source,
+            "references": .unlessEmpty(advisory.aliases.map { ["id": .text($0), "source": source] }),
+            "ratings": advisory.severity.map { [["source": source, "severity": .string($0.rawValue)]] },
+            "description": advisory.summary.map { .text($0) },
+            "recommendation": entry.fixes.isEmpty ? nil : .text(entry.fixes.uniqued().joined(separator: " ")),
+            "affects": .array(entry.references.uniqued().map { ["ref": .string($0)] }),
+        ]
+    }
+
+    // A stored report may have anything in these fields.
+    private static func hashes(_ sha256: String?) -> JSONValue? {
+        guard let sha256, sha256.utf8.count == 64, sha256.utf8.allSatisfy(\.isHexDigit) else { return nil }
+        return [["alg": "SHA-256", "content": .string(sha256)]]
+    }
+
+    private static func reference(toRepository address: String) -> JSONValue? {
+        guard address.utf8.allSatisfy({ $0.isAlphanumeric || $0.isOne(of: "./_-") }) else { return nil }
+        return [["type": "vcs", "url": .string("https://" + address)]]
     }
 
     private static func properties(_ values: KeyValuePairs<String, String?>) -> JSONValue? {

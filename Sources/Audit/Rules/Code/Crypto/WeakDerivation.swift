@@ -36,12 +36,13 @@ struct WeakDerivation: Rule {
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
         app.eachCall(to: [CryptoAPIs.derivation]) { site in
             let rounds = site.judging("rounds") {
-                $0 < Self.fewestRounds ? site.fault("only \($0.counting("round"))") : nil
+                $0 < Self.fewestRounds ? site.fault("only \($0.counting("round"))").ratedLowInTracker : nil
             }
             let isFixed = site["salt"].constantData != nil || site["salt"].integer == 0
             return rounds
                 + (isFixed
-                    ? .failing([site.fault("the salt is fixed", following: "salt")]) : site.passingIfFresh("salt"))
+                    ? .failing([site.fault("the salt is fixed", following: "salt").ratedLowInTracker])
+                    : site.passingIfFresh("salt"))
         } + app.scriptedCode
     }
 }

@@ -61,7 +61,11 @@ struct OldTLSVersion: Rule {
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
         let setters = Self.setters.map { api, names, test in
-            app.eachCall(to: [api]) { site in Self.judge(site, "version", names, test) }
+            app.eachCall(to: [api]) { site in
+                // Secure Transport allows TLS 1.0 unless told otherwise, so no condition makes its only setter safe.
+                let isOnlySetter = api.name == "SSLSetProtocolVersionMin" && site.binary.code.calls[api]?.count == 1
+                return Self.judge(site, "version", names, test, whateverTheCondition: isOnlySetter)
+            }
         }
         let libraries = app.eachCall(to: [Self.openSSL, TrustAll.curl]) { site in
             if site["command"].integer == 123 { return Self.judge(site, "version", Self.versions, 345) }
@@ -71,8 +75,11 @@ struct OldTLSVersion: Rule {
         return .sum(setters) + libraries
     }
 
-    private static func judge(_ site: Site, _ parameter: String, _ old: [Int: String], _ test: Int) -> Outcome {
+    private static func judge(
+        _ site: Site, _ parameter: String, _ old: [Int: String], _ test: Int, whateverTheCondition: Bool = false
+    ) -> Outcome {
         let outcome = site.judging(parameter) { old[$0].map { site.fault($0).violating(test) } }
-        return site.isDormant && !outcome.faults.isEmpty ? site.unknown("the condition") : outcome
+        return site.isDormant && !whateverTheCondition && !outcome.faults.isEmpty
+            ? site.unknown("the condition") : outcome
     }
 }

@@ -53,7 +53,7 @@ struct KeychainAccessibility: Rule {
             return context.isHardened && (kind.begins(with: "AfterFirstUnlock") || kind == "WhenUnlocked") ? .low : nil
         }
         func rated(_ fault: Fault, _ severity: Severity) -> Fault {
-            fault.rated(severity).ratedInSDK(min(severity, .medium))
+            fault.rated(severity).ratedInSDK(min(severity, .medium)).ratedLowInTracker
         }
 
         let stored = app.sites(of: Self.stores).compactMap { site -> (site: Site, name: String)? in
@@ -62,7 +62,13 @@ struct KeychainAccessibility: Rule {
             }.uniqued()
             return names.count == 1 ? (site, names[0]) : nil
         }
-        let faults = stored.compactMap { site, name in severity(of: name).map { rated(site.fault(name), $0) } }
+        let faults = stored.compactMap { site, name -> Fault? in
+            guard let severity = severity(of: name) else { return nil }
+            // SDKs add an item with no value, to learn the app's access group from it.
+            let keys = site["item"].symbols
+            let isProbe = !site.isOwn && keys.contains("kSecReturnAttributes") && !keys.contains("kSecValueData")
+            return rated(site.fault(name), isProbe ? .low : severity)
+        }
         let mentions = app.mentions(of: Self.classes)
         return .failing(faults)
             + app.eachMention(of: Self.classes) { mention in
