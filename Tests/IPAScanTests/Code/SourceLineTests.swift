@@ -112,6 +112,28 @@ import Text
         #expect(try hash(in: report).function == "Vault.seal(_:into:)")
     }
 
+    /// Debian 12's libdwarf crashes on about one in twenty of these.
+    @Test func noDamageToDWARFEndsTheProcess() throws {
+        let whole = try contents(of: Project.root + "/Tests/Fixtures/DWARF/version-5.dwarf")
+        let sections = try whole.withView { try MachOFile.slices(of: $0)[0].sections }
+        let addresses = Set((0..<40).map { sections[0].address + 4 * $0 })
+        var random = SeededRandom(seed: 1)
+        var damagedCount = 0
+        for _ in 0..<150 {
+            let section = try #require(
+                sections.filter { $0.name.begins(with: "__debug") }.randomElement(using: &random))
+            var bytes = whole
+            for _ in 0..<12 {
+                bytes[section.fileOffset + .random(in: 0..<section.size, using: &random)] = random.next()
+            }
+            let info = try bytes.withView {
+                DebugInfo(try MachOFile.slices(of: $0)[0], addresses: addresses, seconds: 1)
+            }
+            if !info.isWhole { damagedCount += 1 }
+        }
+        #expect((20..<150).contains(damagedCount))
+    }
+
     @Test func everyInstructionHasTheLinesThatLLVMGives() throws {
         let built = try Self.built.get()
         let (addresses, info) = try contents(of: built.dwarfFile).withView { bytes in
