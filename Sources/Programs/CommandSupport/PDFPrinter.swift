@@ -5,6 +5,10 @@ import Text
 /// Prints a page with a headless Chromium.
 package struct PDFPrinter: Sendable {
     private static let programs = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"]
+    /// On a Mac, browsers are not on the PATH.
+    private static let applications = ["Chromium", "Google Chrome"].map {
+        "/Applications/\($0).app/Contents/MacOS/\($0)"
+    }
     private static let mostSeconds = 180
     /// The report needs no network, so the browser's own services get none either.
     private static let flags = [
@@ -15,10 +19,10 @@ package struct PDFPrinter: Sendable {
 
     private let browser: String
 
-    /// Nil if there is no Chromium on the PATH.
+    /// Nil if there is no Chromium.
     package init?() {
         let folders = Environment["PATH"]?.pieces(separatedBy: ":") ?? []
-        let candidates = Self.programs.flatMap { name in folders.map { $0 + "/" + name } }
+        let candidates = Self.programs.flatMap { name in folders.map { $0 + "/" + name } } + Self.applications
         guard let browser = candidates.first(where: { FileStatus(of: $0)?.kind == .file }) else { return nil }
         self.browser = browser
     }

@@ -121,7 +121,9 @@ package enum Threads {
         let retained = Unmanaged.passRetained(work)
         let status = pthread_create(
             &thread, &attributes,
-            { (context: UnsafeMutableRawPointer?) in
+            { argument in
+                // It is optional on Linux only. Declaring it so crashes Swift 6.3 against Darwin's headers.
+                let context: UnsafeMutableRawPointer? = argument
                 if let context { Unmanaged<Work>.fromOpaque(context).takeRetainedValue().body() }
                 return nil
             }, retained.toOpaque())
