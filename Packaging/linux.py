@@ -31,11 +31,15 @@ def loaded_libraries(executables: list[Path]) -> dict[str, Path]:
     return libraries
 
 
-def capstone() -> dict[str, Path]:
-    """It is loaded on demand, so the loader does not list it."""
-    major = output("pkg-config", "--modversion", "capstone").partition(".")[0]
-    name = f"libcapstone.so.{major}"
-    return {name: Path(output("pkg-config", "--variable=libdir", "capstone").strip(), name).resolve()}
+def named_libraries(executables: list[Path]) -> dict[str, Path]:
+    """The installed libraries whose versioned names stand in the executables, as they must for `dlopen`."""
+    names = {name for path in executables for name in re.findall(rb"\0(lib[\w+.-]+\.so\.\d+)(?=\0)", path.read_bytes())}
+    installed = re.findall(r"^\t(\S+) \(libc6,[^)]*64[^)]*\) => (.+)$", output("/sbin/ldconfig", "-p"), re.MULTILINE)
+    libraries = {name: Path(path).resolve() for name, path in reversed(installed)}
+    wanted = {name.decode() for name in names if not SYSTEM_LIBRARY.fullmatch(name.decode())}
+    if missing := wanted - set(libraries):
+        raise SystemExit(f"The executables need {', '.join(sorted(missing))}, which is not installed.")
+    return {name: libraries[name] for name in wanted}
 
 
 def owning_package(library: Path) -> str:
@@ -72,7 +76,8 @@ def platform_tag(files: list[Path]) -> str:
 
 def bundle(tree: Path) -> Bundle:
     executables = sorted((tree / "bin").iterdir())
-    libraries = loaded_libraries(executables) | capstone()
+    named = named_libraries(executables)
+    libraries = named | loaded_libraries([*executables, *named.values()])
     found = notices(libraries)
     folder = tree / LIBRARIES
     folder.mkdir(parents=True)

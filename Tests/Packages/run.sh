@@ -24,7 +24,7 @@ prepare() {
 }
 
 compare() {
-    cmp "$work/built/report.json" "$work/$1/report.json"
+    for file in report.json report.html code.txt; do cmp "$work/built/$file" "$work/$1/$file"; done
     echo "$1: scans, serves and uploads, with the built executable's report"
 }
 

@@ -11,7 +11,16 @@ import zipfile
 from pathlib import Path
 
 PACKAGING = Path(__file__).resolve().parents[2] / "Packaging"
-PROGRAM = '#include <stdio.h>\nint main(void) { puts("ipascan 9.8.7"); }\n'
+PROGRAM = """
+#include <dlfcn.h>
+#include <stdio.h>
+int main(void) {
+#ifdef ON_DEMAND
+    if (!dlopen(ON_DEMAND, RTLD_NOW)) return 1;
+#endif
+    puts("ipascan 9.8.7");
+}
+"""
 
 
 def run(*command, **options):
@@ -55,6 +64,16 @@ class Packing(unittest.TestCase):
             self.assertEqual(command.external_attr >> 16 & 0o777, 0o755)
             self.assertIn(b"libzip", members.read("ipascan-9.8.7.dist-info/THIRD-PARTY-NOTICES.txt"))
             self.assertIn(b"data/lib/ipascan/libzip.so", members.read("ipascan-9.8.7.dist-info/RECORD"))
+
+    def test_a_library_that_is_loaded_on_demand_comes_along_with_its_own(self):
+        self.pack('-DON_DEMAND="libdwarf.so.1"')
+        loading = run(self.folder / "tree/bin/ipascan", env={"LD_DEBUG": "libs"}).stderr
+        loaded = [Path(path).resolve() for path in re.findall(r"calling init: (.*)", loading)]
+        bundled = {path.name for path in loaded if path.is_relative_to(self.folder)}
+        self.assertEqual(bundled, {"libdwarf.so.1", "libelf.so.1", "libz.so.1"})
+
+    def test_a_library_that_is_not_installed_is_refused(self):
+        self.assertIn("need libabsent.so.1", self.pack('-DON_DEMAND="libabsent.so.1"').stderr)
 
     def test_a_library_of_unknown_licence_is_refused(self):
         self.compile(self.folder / "libown.so", "-shared", "-fPIC")
