@@ -36,6 +36,9 @@ final class HTTPServer: Sendable {
     /// To be called about once a second.
     func dropSlowClients() { deadlines.enforce() }
 
+    /// To be called about once a second.
+    func returnFreeMemory() { ipascan_return_free_memory() }
+
     /// Serves until the process ends. False if it cannot, as when the certificate does not fit its key.
     func start(connectionLimit: Int, identity: Identity?) -> Bool {
         let started = ipascan_start_daemon(

@@ -124,6 +124,7 @@ struct ServeCommand: Command {
         while !Service.isAskedToStop {
             Service.pause(milliseconds: 250)
             server.dropSlowClients()
+            server.returnFreeMemory()
             guard Environment.monotonicSeconds - lastSweep >= 3600 else { continue }
             lastSweep = Environment.monotonicSeconds
             deleteExpired(in: store)

@@ -6,6 +6,9 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 // The names that Swift gives these depend on the version of the library.
 static const enum MHD_Result ipascan_http_yes = MHD_YES;
@@ -80,4 +83,11 @@ static inline struct MHD_Daemon *ipascan_start_daemon(
         MHD_OPTION_NOTIFY_CONNECTION, on_connection, context,
         MHD_OPTION_NOTIFY_COMPLETED, on_completion, context,
         MHD_OPTION_ARRAY, tls, MHD_OPTION_END);
+}
+
+/// glibc spreads the connections' threads over many heaps, and each keeps the room of the largest report that it held.
+static inline void ipascan_return_free_memory(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
