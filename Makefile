@@ -11,7 +11,7 @@ BUILD_PACKAGES = pkg-config libzip-dev libdeflate-dev libisal-dev libplist-dev l
 SWIFT_TEST_PACKAGES = lld-19 llvm-19 openssl zip unzip sqlite3 libxml2-utils python3 python3-jsonschema python3-yaml \
 	fish zsh mandoc
 PYTHON_TEST_PACKAGES = chromium chromium-driver fonts-liberation python3-selenium curl jq gh git gcc patchelf \
-	python3-wheel
+	python3-wheel poppler-utils
 
 swift_build = swift build --explicit-target-dependency-import-check error $(SWIFT_FLAGS)
 macos = $(filter Darwin,$(shell uname -s))

@@ -124,7 +124,9 @@ let package = Package(
 
         output.target(
             "Renderers", uses: "Bytes Cryptography Disassembly Documents Report Text Time",
-            embeds: ["page.html", "page.css", "page.js"].map { "HTML/Assets/" + $0 }),
+            embeds: ["page.html", "page.css", "print.css", "page.js", "filters.js", "flows.js", "review.js"].map {
+                "HTML/Assets/" + $0
+            }),
 
         kit.target("Policy", uses: "Bytes CYAML DataFlow Report Rules Secrets Text Time Vectorscan"),
         kit.target(

@@ -83,7 +83,7 @@ class PageTest(unittest.TestCase):
         urls = [
             url
             for request in requests
-            if not (url := request["request"]["url"]).startswith("data:")
+            if not (url := request["request"]["url"]).startswith(("data:", "blob:"))
             and not (request.get("type") == "Document" and url.startswith(FOLDER.as_uri()))
         ]
         return urls + [entry["message"] for entry in self.browser.get_log("browser")]

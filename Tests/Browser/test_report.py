@@ -9,7 +9,7 @@ from selenium.webdriver.support.select import Select
 from selenium.webdriver.support.wait import WebDriverWait
 from support import FOLDER, WEAK, PageTest, ipascan, render, scan
 
-TITLES = "#finding_list > .finding > summary h3"
+TITLES = "#finding_list .finding > summary h3"
 
 # The least contrast, as WCAG measures it, between any text and what is behind it.
 LEAST_CONTRAST = """
@@ -28,14 +28,23 @@ return Math.min(...texts.map((element) => {
 """
 
 
+def chapter(finding):
+    return 2 if finding["category"] == "release" else int(finding["owner"] not in ("app", "unknown"))
+
+
 class ReportTest(PageTest):
     def setUp(self):
         super().setUp()
         self.page, self.report = scan(WEAK)
-        self.findings = sorted(self.report["findings"], key=lambda finding: finding["category"] == "release")
+        self.findings = sorted(self.report["findings"], key=chapter)
 
     def titles(self, wanted=lambda finding: True):
-        titles = [finding["title"] for finding in self.findings if wanted(finding)]
+        """Of the cards that have a wanted finding. Findings that differ only in their owner share one."""
+        cards = {}
+        for finding in self.findings:
+            key = (chapter(finding), finding["rule"], finding["severity"], finding["title"])
+            cards[key] = cards.get(key) or wanted(finding)
+        titles = [key[-1] for key, is_wanted in cards.items() if is_wanted]
         self.assertTrue(titles)
         return titles
 
@@ -73,7 +82,7 @@ class ReportTest(PageTest):
         self.choose("severity", "critical")
         self.one("[type=search]").send_keys("STRIPE .env")
         self.assertEqual(self.visible("#finding_list .finding > summary .badge"), ["critical"])
-        self.assertEqual(self.one("[role=status]").text, f"1 of {len(self.report['findings'])} shown")
+        self.assertEqual(self.one("[role=status]").text, f"1 of {len(self.titles())} shown")
         self.choose("severity", "info")
         self.assertEqual(self.visible(TITLES), [])
 
@@ -87,7 +96,7 @@ class ReportTest(PageTest):
         severity = self.severity("storage.file-sharing")
         self.press("/", "storage.file-sharing", Keys.TAB, severity[0])
         self.assertEqual(self.one("select[name=severity]").get_property("value"), severity)
-        self.press(Keys.TAB * 6)
+        self.press(Keys.TAB * 7)
         focused = self.browser.switch_to.active_element
         self.assertEqual(focused, self.one("#finding-storage\\.file-sharing > summary"))
         self.assertNotEqual(focused.value_of_css_property("outline-style"), "none")
@@ -124,7 +133,7 @@ class ReportTest(PageTest):
 
     def test_the_policy_entries_accept_their_findings_once_they_have_a_reason(self):
         self.open(self.page)
-        script = "return [...document.querySelectorAll('.policy pre')].map((entry) => entry.textContent)"
+        script = "return [...document.querySelectorAll('.finding .policy pre')].map((entry) => entry.textContent)"
         policy = "accept:" + "".join(entry.removeprefix("accept:") for entry in self.browser.execute_script(script))
         (FOLDER / "policy.yml").write_text(policy)
         ipascan("scan", WEAK, "--config", "policy.yml", status=2)
@@ -137,9 +146,10 @@ class ReportTest(PageTest):
         self.assertFalse(self.one("#filters").is_displayed())
         self.assertEqual(self.visible(TITLES), self.titles())
         remedy = self.findings[-1]["remedy"]
-        self.assertNotIn(remedy, self.visible("#finding_list > :last-child .prose"))
-        self.one("#finding_list > :last-child > summary").click()
-        self.assertIn(remedy, self.visible("#finding_list > :last-child .prose"))
+        last = ".chapter:last-child .finding:last-child"
+        self.assertNotIn(remedy, self.visible(f"{last} .prose"))
+        self.one(f"{last} > summary").click()
+        self.assertIn(remedy, self.visible(f"{last} .prose"))
 
     def test_it_fits_a_phone(self):
         self.open(self.page, width=340)
@@ -170,6 +180,7 @@ class ReportTest(PageTest):
         report["binaries"] += [report["binaries"][0] | {"path": path, "role": "framework"} for path in paths]
         report["findings"] = [
             report["findings"][0]
+            | {"owner": "third-party", "component": f"Kit{index}"}
             | {"evidence": [{"path": path, "function": f"call_{index}_{place}_"} for place in range(50)]}
             for index, path in enumerate(paths)
         ]
@@ -177,7 +188,22 @@ class ReportTest(PageTest):
         self.assertEqual(len(self.all("#finding_list .where")), 5000)
         self.assertLess(len(self.visible("#finding_list .where")), 50)
         self.one("[type=search]").send_keys("call_77_49_")
-        self.assertEqual(len(self.visible(TITLES)), 1)
+        self.assertEqual((len(self.visible(TITLES)), self.visible(".part > .owner")), (1, ["Kit77"]))
+
+    def test_the_gate_leads_and_filters(self):
+        old = copy.deepcopy(self.report)
+        old["findings"] = [finding for finding in old["findings"] if finding["rule"] != "pinning.no-backup"]
+        next(finding for finding in old["findings"] if finding["rule"] == "crypto.hardcoded-key")["evidence"].pop()
+        (FOLDER / "old.json").write_text(json.dumps(old))
+        ipascan("scan", WEAK, "--baseline", "old.json", "--fail-on", "high", "--output", "gated.html", status=1)
+        self.open(FOLDER / "gated.html")
+        self.assertRegex(self.one(".gate").text, r"^The gate failed\. 1 new place .* 2 places are new")
+        self.one(".gate a").click()
+        rules = [finding.get_attribute("data-rule") for finding in self.all(".finding:not([hidden])")]
+        self.assertEqual(rules, ["crypto.hardcoded-key"])
+        self.assertEqual(len(self.all(".finding:not([hidden]) .places > li:not([hidden])")), 1)
+        self.choose("verdict", "new")
+        self.assertEqual(len(self.visible(TITLES)), 2)
 
     def test_these_tests_notice_a_request_and_a_console_error(self):
         page = FOLDER / "control.html"

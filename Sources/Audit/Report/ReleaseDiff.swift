@@ -27,6 +27,10 @@ package struct ReleaseDiff: Codable, Sendable, Equatable {
         case urlSchemes = "url-schemes"
         case hosts
         case components
+        case links, bridges, listeners, endpoints, storage, crypto, flows
+
+        /// Nil for one that is no list of the attack surface.
+        var surfaceTopic: Surface.Topic? { Surface.Topic(rawValue: rawValue) }
 
         package var title: String {
             switch self {
@@ -36,6 +40,8 @@ package struct ReleaseDiff: Codable, Sendable, Equatable {
             case .urlSchemes: "URL schemes"
             case .hosts: "Hosts"
             case .components: "Components"
+            case .flows: "Flows"
+            case .links, .bridges, .listeners, .endpoints, .storage, .crypto: surfaceTopic?.title ?? rawValue
             }
         }
     }
@@ -98,7 +104,7 @@ package struct ReleaseDiff: Codable, Sendable, Equatable {
             ),
             (
                 new.complete && new.score.provisional,
-                "Some code of the new release could not be read, so no host or component counts as removed."
+                "Some code of the new release could not be read, so no host, component or part of the attack surface counts as removed."
             ),
             (old.profile != new.profile, "The profiles differ: \(old.profile), then \(new.profile)."),
             (old.tool != new.tool, "Different versions of ipascan made the two reports, and their rules may differ."),
@@ -168,7 +174,9 @@ extension [Finding] {
 extension ReleaseDiff.Topic {
     fileprivate func changes(from before: Report, to after: Report) -> [ReleaseDiff.Change] {
         let (old, new) = (entries(in: before), entries(in: after))
-        let mayBeUnread = after.score.provisional && (self == .hosts || self == .components)
+        let isFromCode = self == .flows || surfaceTopic != nil
+        let mayBeUnread =
+            after.score.provisional && (self == .hosts || self == .components || isFromCode)
         return Set(old.keys).union(new.keys).sorted().compactMap { name in
             guard old[name] != new[name], new[name] != nil || !mayBeUnread else { return nil }
             let values = [old[name], new[name]].map { $0?.isEmpty == true ? nil : $0 }
@@ -188,8 +196,13 @@ extension ReleaseDiff.Topic {
             case .urlSchemes: report.app.urlSchemes.map { ($0, "") }
             case .hosts: report.hosts.map { ($0.name, $0.cleartext ? "cleartext" : "TLS") }
             case .components: report.components.map { ($0.name, $0.version ?? "unknown version") }
+            case .flows: report.surface?.routes ?? []
+            case .links, .bridges, .listeners, .endpoints, .storage, .crypto:
+                surfaceTopic.flatMap { report.surface?.lines(of: $0) }?.map(\.entry) ?? []
             }
-        return Dictionary(grouping: entries, by: \.0).mapValues { Set($0.map(\.1)).sorted().joined(separator: ", ") }
+        return Dictionary(grouping: entries, by: \.0).mapValues {
+            Set($0.map(\.1)).filter { !$0.isEmpty }.sorted().joined(separator: ", ")
+        }
     }
 }
 
@@ -203,6 +216,7 @@ extension Report {
         case .entitlements: complete && (entitlements != nil || signature.status != .unsigned)
         case .ats: complete && ats != nil
         case .hosts, .components: complete
+        case .links, .bridges, .listeners, .endpoints, .storage, .crypto, .flows: complete && surface != nil
         }
     }
 
@@ -212,6 +226,22 @@ extension Report {
                 (bundle.entitlements?.members ?? []).map { ("\(bundle.path): \($0)", $1.summary) }
             }
     }
+}
+
+extension SurfaceLine {
+    /// Its name and its facts in words. Places are left out, since they move with every build.
+    fileprivate var entry: (String, String) {
+        let remarks = [kind, owner == .app ? nil : owner.rawValue].compactMap { $0 }.joined(separator: ", ")
+        let known = facts.filter { !$0.values.isEmpty }.map {
+            "\($0.title.asciiLowercased): \($0.values.joined(separator: ", "))"
+        }
+        return (remarks.isEmpty ? name : "\(name) (\(remarks))", known.joined(separator: "; "))
+    }
+}
+
+extension Surface {
+    /// Each pair of a source and a sink, with whose code has it.
+    fileprivate var routes: [(String, String)] { flows.map { ("\($0.source) → \($0.sink)", $0.owner.rawValue) } }
 }
 
 extension Report.TransportSecurity {

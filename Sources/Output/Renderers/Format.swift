@@ -36,7 +36,7 @@ package enum Format: String, CaseIterable, Sendable {
         case .sarif: try SARIFLog.text(of: report)
         case .junit: try JUnitSuites.text(of: report)
         case .gitlab: try GitLabReport.text(of: report)
-        case .markdown: MarkdownReport(report: report).text
+        case .markdown: MarkdownReport(report: report, listsAll: style.listsAll).text
         case .cyclonedx: try BillOfMaterials.text(of: report)
         }
     }

@@ -10,13 +10,16 @@ struct PolicyEntry {
     let finding: Finding
     let report: Report
 
-    var yaml: String {
+    static func yaml(for findings: [Finding], in report: Report) -> String {
+        (["accept:"] + findings.flatMap { PolicyEntry(finding: $0, report: report).lines }).joined(separator: "\n")
+    }
+
+    private var lines: [String] {
         let expiry = "expires: \(report.asOf.adding(days: Self.suggestedDays).day)    # optional"
         // Apps that share code share fingerprints too.
         let app = report.app.bundleId.map { ["bundle-id: " + Self.word($0)] } ?? []
         let fields = app + scope + ["reason: \"\"    # required", expiry]
-        return (["accept:", "  - rule: " + Self.word(finding.rule)] + fields.map { "    " + $0 }).joined(
-            separator: "\n")
+        return ["  - rule: " + Self.word(finding.rule)] + fields.map { "    " + $0 }
     }
 
     private var scope: [String] {

@@ -66,7 +66,19 @@ extension [Finding] {
     /// With those of a report that has no categories.
     var ofSecurity: [Finding] { filter { $0.category != .release } }
     var ofRelease: [Finding] { filter { $0.category == .release } }
-    var securityFirst: [Finding] { ofSecurity + ofRelease }
+}
+
+extension [String] {
+    /// Of paths, such as "Assets.bin and 12 more".
+    var firstAndCount: String { (first ?? "") + (count > 1 ? " and \(count - 1) more" : "") }
+}
+
+extension [Check] {
+    /// Such as "the check for “A broken cipher is used”", or "12 checks" for more than `limit`.
+    func subject(naming limit: Int) -> String {
+        guard count <= limit else { return count.counting("check") }
+        return (count == 1 ? "the check for " : "the checks for ") + map { "“\($0.title)”" }.joined(separator: ", ")
+    }
 }
 
 extension Report {
@@ -84,6 +96,18 @@ extension Report {
         Dictionary(grouping: checks.filter { $0.status == .notAssessed }) { $0.reason ?? "" }
             .map { (reason: $0, rules: $1.map(\.rule).uniqued()) }
             .sorted { ($1.rules.count, $0.reason) < ($0.rules.count, $1.reason) }
+    }
+
+    /// The same, with a check for each rule.
+    var unassessedChecks: [(reason: String, checks: [Check])] {
+        let checks = Dictionary(checks.map { ($0.rule, $0) }) { first, _ in first }
+        return unassessedRules.map { reason, rules in (reason, rules.compactMap { checks[$0] }) }
+    }
+
+    /// What was not read, by the reason why, in the order of the report.
+    var unreadPaths: [(reason: String, paths: [String])] {
+        let groups = Dictionary(grouping: limitations, by: \.reason)
+        return limitations.map(\.reason).uniqued().map { ($0, (groups[$0] ?? []).map(\.path)) }
     }
 
     /// Nil for a complete scan.

@@ -40,6 +40,8 @@ package struct Option: Sendable, Hashable {
     package static let output = Option(
         name: "--output", value: .path("[FORMAT=]FILE"),
         help: "Also write a file, in the format that its extension names", isRepeatable: true)
+    package static let all = Option(
+        name: "--all", value: .none, help: "List every place in the terminal and in Markdown, known ones too")
     package static let profile = Option(
         name: "--profile", value: .choice("NAME", Profile.allCases.map(\.rawValue)), help: "How much to demand")
     package static let asOf = Option(

@@ -6,9 +6,11 @@ import Text
 package struct Outputs: Sendable {
     package let printed: Format
     private var files: [OutputFile]
+    private let listsAll: Bool
 
     package init(_ arguments: Arguments, allowing formats: [Format] = Format.allCases) throws {
         printed = arguments[.format].flatMap(Format.init(rawValue:)) ?? .terminal
+        listsAll = arguments.has(.all)
         files = try arguments.all(.output).map { try OutputFile($0, allowing: formats) }
         guard !files.contains(where: { $0.path == "-" }) else {
             throw UsageError("--output writes a file; choose what goes to standard output with --format")
@@ -38,10 +40,19 @@ package struct Outputs: Sendable {
     package func writeEach(_ render: (Format, TerminalStyle, _ path: String?) throws -> String) -> ExitStatus {
         let statuses = files.map { file in
             ExitStatus.reporting {
-                try concerning("cannot write \(file.path)") { try file.write(render(file.format, .plain, file.path)) }
+                try concerning("cannot write \(file.path)") {
+                    try file.write(render(file.format, style(.plain), file.path))
+                }
             }
         }
-        return max(statuses.max() ?? .success, .reporting { try Console.print(render(printed, Console.style, nil)) })
+        return max(
+            statuses.max() ?? .success, .reporting { try Console.print(render(printed, style(Console.style), nil)) })
+    }
+
+    private func style(_ base: TerminalStyle) -> TerminalStyle {
+        var style = base
+        style.listsAll = listsAll
+        return style
     }
 }
 

@@ -21,7 +21,7 @@ extension Usage {
     package static let upload = Usage(
         name: "upload", operands: "INPUT...", operandCount: 0...Int.max, summary: "Audit apps on a team server",
         details: "The inputs, formats, gate and exit status are those of scan. The token comes from IPASCAN_API_KEY.",
-        options: [.server, .format, .output, .outputDir, .profile] + Option.judging + [
+        options: [.server, .format, .output, .all, .outputDir, .profile] + Option.judging + [
             .asOf, .inputsFrom, .authorities, .retries,
         ],
         examples: [

@@ -10,7 +10,8 @@ struct DiffCommand: Command {
         details:
             "Each side is an app or a JSON report. An app is scanned with the profile of the report beside it, if any.",
         options: [
-            .format(Format.forDiffs.map(\.rawValue)), .output, .profile, .config, .asOf, .advisories, .showSecrets,
+            .format(Format.forDiffs.map(\.rawValue)), .output, .all, .profile, .config, .asOf, .advisories,
+            .showSecrets,
             .jobs, .limit,
         ],
         examples: [

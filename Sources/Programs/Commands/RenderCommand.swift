@@ -11,7 +11,7 @@ struct RenderCommand: Command {
         name: "render", operands: "REPORT.json", operandCount: 1...1,
         summary: "Write a stored report in another format",
         details: "It takes the JSON report of one app, or the summary.json of a batch with the reports beside it.",
-        options: [.format, .output],
+        options: [.format, .output, .all],
         examples: [
             "ipascan render report.json --output report.html --output report.sarif",
             "ipascan render results/summary.json --format markdown",

@@ -10,7 +10,7 @@ struct ScanCommand: Command {
             An INPUT is an IPA, a .app or .xcarchive folder, a zip of either, a framework, a Mach-O file, - for \
             standard input, or a folder to search for these. One app gives its report, anything else a summary.
             """,
-        options: [.format, .output, .outputDir, .profile] + Option.judging + [
+        options: [.format, .output, .all, .outputDir, .profile] + Option.judging + [
             .asOf, .advisories, .lockFile, .dsym, .sourceRoot, .showSecrets, .inputsFrom, .shard, .resume, .jobs,
             .memory, .limit,
         ],

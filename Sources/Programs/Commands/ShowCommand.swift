@@ -18,7 +18,7 @@ struct ShowCommand: Command {
     private enum Subject: String, CaseIterable {
         case files, plist, entitlements, profile, signature
         case loadCommands = "load-commands"
-        case symbols, strings, classes, code, flows, ir
+        case symbols, strings, classes, code, surface, flows, ir
     }
 
     static let usage = Usage(
@@ -27,8 +27,9 @@ struct ShowCommand: Command {
             WHAT is one of \(Subject.allCases.map(\.rawValue).joined(separator: ", ")). PATH is a file or a bundle in \
             the app; without it, the app's own Info.plist, profile or executable is shown. For code, the instructions \
             of one function, and ir, its data-flow graph, PATH is an address, or a binary's path, a colon and an \
-            address. Secrets are masked only in code and in flows, which lists where the app's data goes and also \
-            takes a JSON report. strings also takes any file as INPUT.
+            address. Secrets are masked only in code, in surface, which lists the attack surface, and in flows, which \
+            lists where the app's data goes. These last two also take a JSON report. strings also takes any file as \
+            INPUT.
             """,
         options: [.dsym, .sourceRoot, .showSecrets, .limit],
         examples: [
@@ -42,7 +43,7 @@ struct ShowCommand: Command {
     private let path: String
     private var address: UInt64 = 0
     private let limits: Limits
-    private let flows: ShowFlows?
+    private let flows: ShowSurface?
     private let auditor: Auditor
 
     init(_ arguments: Arguments) throws {
@@ -62,7 +63,7 @@ struct ShowCommand: Command {
         }
         path = place.resolvedPath ?? place
         limits = try arguments.limits()
-        flows = subject == .flows ? try ShowFlows(arguments) : nil
+        flows = [.flows, .surface].contains(subject) ? try ShowSurface(arguments) : nil
         // A policy's own rules may name secrets that have to be masked.
         let policy = subject == .code ? try arguments.judge(scanning: [input], isBatch: false).policy : Policy()
         auditor = try Auditor(arguments.scanOptions(), policy: policy)
@@ -124,7 +125,7 @@ struct ShowCommand: Command {
             ) { try executable(in: tree) }
             for warning in warnings { Console.tell(warning) }
             return try listing.text()
-        case .flows: return []
+        case .flows, .surface: return []
         case .ir:
             return try read(executable(in: tree)) { bytes in
                 let watch = WatchTables(Catalogue.watchlist(for: .hardened)).code

@@ -109,7 +109,7 @@ struct PlaceIdentityTests {
     @Test func anEntryOfTheHTMLReportHoldsForItsOwnAppOnly() throws {
         let own = try report(["a.json": Self.secret])
         let finding = try #require(own.findings(of: "secret.generic").first)
-        let entry = PolicyEntry(finding: finding, report: own).yaml
+        let entry = PolicyEntry.yaml(for: [finding], in: own)
         let policy = try Policy(yaml: entry.substituting(#"reason: """#, with: "reason: Ours"))
         for (bundleID, count) in [(own.app.bundleId, 1), ("dev.other", 0), (nil, 0)] {
             var report = own

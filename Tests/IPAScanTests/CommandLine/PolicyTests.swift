@@ -76,7 +76,7 @@ struct PolicyTests {
 
     @Test func theEntriesOfTheHTMLReportNeedOnlyTheirReasons() throws {
         let before = try Self.weak.get()
-        let yaml = before.findings.map { PolicyEntry(finding: $0, report: before).yaml }.joined(separator: "\n")
+        let yaml = before.findings.map { PolicyEntry.yaml(for: [$0], in: before) }.joined(separator: "\n")
         let error = #expect(throws: PolicyError.self) { try Policy(yaml: yaml) }
         #expect(error?.description.includes("needs a reason") == true)
         let after = try applying(yaml.substituting(#"reason: """#, with: "reason: Ours"))

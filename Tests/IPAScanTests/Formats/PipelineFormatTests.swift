@@ -127,10 +127,13 @@ import Text
         #expect(bill.texts(at: "metadata.component.hashes.content") == [report.input.sha256])
     }
 
-    @Test func aCallSiteReadsAsASentenceOverItsCall() throws {
-        let lines = try Format.terminal.render(StockReports.full).pieces(separatedBy: "\n").map(\.trimmed)
-        let start = try #require(lines.firstIndex(of: "new: 3DES in Vault.seal(_:), Shop, arm64 0x1000040e0"))
-        #expect(lines[start + 1] == "CCCrypt(algorithm: 3DES, iv: null)")
+    @Test func aCallSiteHasItsPlaceAndItsCallOnLinesOfTheirOwn() throws {
+        var report = try StockReports.sound
+        report.findings = [.stock(places: [.callSite])]
+        let lines = try Format.terminal.render(report).pieces(separatedBy: "\n").map(\.trimmed)
+        let start = try #require(lines.firstIndex(of: "new: 3DES"))
+        #expect(lines[start + 1] == "at Vault.seal(_:), Shop, arm64 0x1000040e0")
+        #expect(lines[start + 2] == "CCCrypt(algorithm: 3DES, iv: null)")
     }
 
     /// Single apps and batches, ordinary and not.

@@ -56,7 +56,9 @@ enum StockReports {
                 place.fingerprint = "\(finding)-\(index)"
                 return place
             }
-            return .stock(severity: .medium, places: places)
+            var crowded = Finding.stock(severity: .medium, places: places)
+            crowded.title += " \(finding)"
+            return crowded
         }
         return report
     }

@@ -79,6 +79,8 @@ import Time
         #expect(old.score.security == nil)
         #expect(try Format.terminal.render(old).includes("Score 0, grade F"))
         let diff = try Format.terminal.render(ReleaseDiff(from: old, to: StockReports.sound))
-        #expect(diff.includes("Score: 0 (F) → ") && !diff.includes("Security:"))
+        let comparisons = diff.pieces(separatedBy: "\n").filter { $0.includes(") → ") }
+        #expect(comparisons.last?.begins(with: "Score: 0 (F) → ") == true)
+        #expect(!comparisons.contains { $0.begins(with: "Security") || $0.begins(with: "Release") })
     }
 }

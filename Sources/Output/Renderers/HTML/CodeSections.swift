@@ -48,18 +48,20 @@ struct CodeSections {
         let columns: [Column] =
             [.path("Binary"), .narrow("Owner"), "Slices"]
             + ["PIE", "Canary", "ARC", "__RESTRICT", "Encrypted", "Symbols", "Signature"].map(Column.narrow)
-        Table(label: "Protections", columns: columns, layout: .compact).rows(rows) {
-            binary, protections, architectures in
-            Tag.code(with: [.set(.title, binary.path)]) { Self.shortPath(of: binary) }
-            binary.owner.rawValue
-            architectures.joined(separator: ", ")
-            presence(protections.pie)
-            presence(protections.canary)
-            presence(protections.arc)
-            protections.isRestricted ? Markup.mark(.good, "yes") : Markup("no")
-            protections.isEncrypted ? Markup.mark(.unknown, "yes") : Markup("no")
-            protections.symbols == "debug" ? Markup.mark(.warning, "debug") : Markup(protections.symbols)
-            Markup.status(binary.signature)
+        Markup.folded(rows, "row") { rows in
+            Table(label: "Protections", columns: columns, layout: .compact).rows(rows) {
+                binary, protections, architectures in
+                Tag.code(with: [.set(.title, binary.path)]) { Self.shortPath(of: binary) }
+                binary.owner.rawValue
+                architectures.joined(separator: ", ")
+                presence(protections.pie)
+                presence(protections.canary)
+                presence(protections.arc)
+                protections.isRestricted ? Markup.mark(.good, "yes") : Markup("no")
+                protections.isEncrypted ? Markup.mark(.unknown, "yes") : Markup("no")
+                protections.symbols == "debug" ? Markup.mark(.warning, "debug") : Markup(protections.symbols)
+                Markup.status(binary.signature)
+            }
         }
         Markup.note(
             rows.isEmpty

@@ -3,8 +3,6 @@ import Text
 
 /// Whom the app talks to, what it asks for, and what it is made of.
 struct ContentSections {
-    private static let mostUnfoldedRows = 15
-
     let report: Report
 
     var all: [Page.Section] {
@@ -54,7 +52,7 @@ struct ContentSections {
             "Associated domains": .names(associatedDomains),
         ])
         if report.hosts.isEmpty { Markup.note(report.absence(of: "host")) }
-        folded(report.hosts.filter(\.cleartext) + report.hosts.filter { !$0.cleartext }, "host") { hosts in
+        Markup.folded(report.hosts.filter(\.cleartext) + report.hosts.filter { !$0.cleartext }, "host") { hosts in
             Table(label: "Hosts", columns: [.path("Host"), .narrow("Scheme"), "Named in"]).rows(hosts) {
                 Markup.code($0.name)
                 $0.cleartext ? Markup.mark(.warning, "cleartext") : Markup("TLS")
@@ -110,12 +108,14 @@ struct ContentSections {
     @MarkupBuilder private var components: Markup {
         if report.components.isEmpty { Markup.note(report.absence(of: "known third-party component")) }
         let columns: [Column] = ["Component", .narrow("Version"), .narrow("Category"), "Package", "Recognised by"]
-        Table(label: "Components", columns: columns).rows(report.components) { component in
-            Tag.b { component.name }
-            component.version.map(Markup.init) ?? Tag.span("note") { "unknown" }
-            component.category
-            component.purl.map(Markup.code)
-            Markup.names(component.evidence.map { $0.sentence.shortened(to: 160) }, limit: 2)
+        Markup.folded(report.components, "component") { components in
+            Table(label: "Components", columns: columns).rows(components) { component in
+                Tag.b { component.name }
+                component.version.map(Markup.init) ?? Tag.span("note") { "unknown" }
+                component.category
+                component.purl.map(Markup.code)
+                Markup.names(component.evidence.map { $0.sentence.shortened(to: 160) }, limit: 2)
+            }
         }
         if !report.bundles.isEmpty {
             Markup.disclosure("\(report.bundles.count.counting("bundle")) with code inside the app") {
@@ -134,7 +134,7 @@ struct ContentSections {
     @MarkupBuilder private var files: Markup {
         let total = report.unpackedBytes
         Markup.note("\(report.files.count.counting("file")), \(total.byteSize) unpacked, the largest first.")
-        folded(report.files.sorted { $0.bytes > $1.bytes }, "file") { files in
+        Markup.folded(report.files.sorted { $0.bytes > $1.bytes }, "file") { files in
             let columns: [Column] = [Column("Path", "wide"), .number("Size"), .narrow("Share")]
             return Table(label: "Files", columns: columns, layout: .grid).rows(files) {
                 Markup.code($0.path)
@@ -142,11 +142,5 @@ struct ContentSections {
                 Markup.bar(percent: Int(Double(max(0, $0.bytes)) * 100 / Double(max(1, total))), tone: .neutral)
             }
         }
-    }
-
-    @MarkupBuilder private func folded<Item>(_ items: [Item], _ noun: String, table: ([Item]) -> Markup) -> Markup {
-        let rest = Array(items.dropFirst(Self.mostUnfoldedRows))
-        table(Array(items.prefix(Self.mostUnfoldedRows)))
-        if !rest.isEmpty { Markup.disclosure(rest.count.counting("more " + noun)) { table(rest) } }
     }
 }

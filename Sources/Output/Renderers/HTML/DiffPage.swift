@@ -73,21 +73,22 @@ struct DiffPage {
             Markup.note("The new report lacks these, but could not have shown them. They may still be there.")
         }
         Tag.div("findings") {
-            for (index, card) in FindingCard.all(findings.securityFirst, prefix: "\(fate)").enumerated() {
+            for (index, card) in FindingCard.all(findings, prefix: "\(fate)").enumerated() {
                 card.markup(isOpen: index < 3 && fate == .new)
             }
         }
     }
 
     @MarkupBuilder private var changes: Markup {
-        for topic in ReleaseDiff.Topic.allCases {
+        let changed = ReleaseDiff.Topic.allCases.filter { topic in diff.changes.contains { $0.topic == topic } }
+        let same = ReleaseDiff.Topic.allCases.filter { !changed.contains($0) && !diff.notCompared.contains($0) }
+        Markup.facts([
+            "No change": Markup(same.map(\.title).joined(separator: ", ")),
+            "Not compared": Markup(diff.notCompared.map(\.title).joined(separator: ", ")),
+        ])
+        for topic in changed {
             let changes = diff.changes.filter { $0.topic == topic }
             Tag.h3 { topic.title }
-            if diff.notCompared.contains(topic) {
-                Tag.p { Markup.mark(.unknown, "Not compared") }
-            } else if changes.isEmpty {
-                Markup.note("No change.")
-            }
             Table(label: topic.title, columns: [Column("Change", "tenth"), .path("Name"), "Value"]).rows(changes) {
                 change in
                 Tag.span("change " + change.kind.rawValue) { change.kind.rawValue }

@@ -59,10 +59,9 @@ struct EvidenceList {
     @MarkupBuilder private func description(of place: Evidence) -> Markup {
         Tag.p("where") {
             if place.new == true { Tag.span("badge new") { "new" } }
-            if place.isCallSite { place.detail.map { $0 + " in " } }
             Markup.code(place.place)
         }
-        if !place.isCallSite, let detail = place.detail { Tag.p { detail } }
+        if let detail = place.detail { Tag.p { detail } }
         if place.api != nil || place.excerpt != nil || place.arguments != nil {
             Tag.pre {
                 call(at: place)

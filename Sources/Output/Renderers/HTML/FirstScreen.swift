@@ -18,6 +18,7 @@ struct FirstScreen {
             Markup.banner(
                 .warning, "The grade is provisional.", "Some code was not analysed, and may hold more faults.")
         }
+        gate
         Tag.header {
             icon
             identity
@@ -28,6 +29,28 @@ struct FirstScreen {
             Markup.card("Fix first") { fixes }
             Markup.card("Not checked") { gaps }
         }
+    }
+
+    @MarkupBuilder private var gate: Markup {
+        let gate = report.gate
+        let isCounted = report.findings.contains { finding in
+            finding.evidence.contains { gate?.counts($0, of: finding) == true }
+        }
+        if gate != nil || report.hasBaseline {
+            Tag.p("banner gate " + (gate.map { $0.passed ? Tone.good : .bad } ?? .neutral).rawValue) {
+                gate.map { gate in Tag.b { gate.title + " " } }
+                [gate?.reasons.shortened(to: 400), report.baselineTally].joinedIfPresent(by: " ") + " "
+                if isCounted {
+                    shortcut("Show what fails it", verdict: "fails-the-gate")
+                } else if report.hasBaseline, !report.newFindings.isEmpty {
+                    shortcut("Show what is new", verdict: "new")
+                }
+            }
+        }
+    }
+
+    private func shortcut(_ title: String, verdict: String) -> Markup {
+        Tag.a(with: [.link(toAnchor: "findings"), .data("verdict", verdict)]) { title }
     }
 
     @MarkupBuilder private var icon: Markup {
@@ -94,13 +117,20 @@ struct FirstScreen {
         }
     }
 
-    /// A rule's findings share one remedy, so their costs are added. Security comes before release readiness.
+    /// A rule's findings share one remedy, so their costs are added. What is high or critical comes first,
+    /// then the app's own, and release readiness last.
     private var costliestRules: [(card: FindingCard, points: Int)] {
-        let points = Dictionary(cards.map { ($0.finding.rule, min(max($0.finding.cost, 0), 100)) }, uniquingKeysWith: +)
-        let rules = cards.uniqued(by: \.finding.rule).map { (card: $0, points: points[$0.finding.rule] ?? 0) }
-            .filter { $0.points > 0 }.sorted { $0.points > $1.points }
-        return rules.filter { $0.card.finding.category != .release }
-            + rules.filter { $0.card.finding.category == .release }
+        let points = Dictionary(cards.map { ($0.finding.rule, $0.group.cost) }, uniquingKeysWith: +)
+        let rules = cards.worstFirst.uniqued(by: \.finding.rule).map {
+            (card: $0, points: points[$0.finding.rule] ?? 0)
+        }
+        .filter { $0.points > 0 }.sorted { $0.points > $1.points }
+        func rank(_ group: FindingGroup) -> Int {
+            if group.chapter == .release { return 3 }
+            if group.lead.severity >= .high { return 0 }
+            return group.chapter == .own && group.lead.severity == .medium ? 1 : 2
+        }
+        return rules.sorted { rank($0.card.group) < rank($1.card.group) }
     }
 
     @MarkupBuilder private var fixes: Markup {
@@ -121,16 +151,16 @@ struct FirstScreen {
     }
 
     @MarkupBuilder private var gaps: Markup {
-        let unassessed = report.unassessedRules.map { reason, rules in
-            (rules.count <= 2 ? rules.joined(separator: ", ") : rules.count.counting("rule"), reason)
+        let unassessed = report.unassessedChecks.map { reason, checks in
+            (checks.subject(naming: 1).capitalizedFirst, reason)
         }
-        let unread = report.limitations.map { ($0.path.fileName, $0.reason) }
+        let unread = report.unreadPaths.map { ($0.paths.map(\.fileName).firstAndCount, $0.reason) }
         let all = unread.prefix(1) + unassessed + unread.dropFirst()
         let openControls = MASVSControl.all.count { ![.pass, .fail].contains(report.score.controls[$0.id]) }
         Tag.ul("gaps") {
             for (subject, reason) in all.prefix(Self.mostGaps) {
                 Tag.li {
-                    Tag.b { subject.shortened(to: 60) }
+                    Tag.b { subject.shortened(to: 100) }
                     Markup.note(reason.shortened(to: 160))
                 }
             }

@@ -54,6 +54,8 @@ enum MarkupBuilder {
 struct Attribute {
     enum Name: String {
         case id, role, title, type, value, name, placeholder, scope, tabindex, width, height, alt
+        case x, y, dx, rx, d, viewBox, preserveAspectRatio
+        case strokeWidth = "stroke-width"
         case label = "aria-label"
         case hiddenFromReaders = "aria-hidden"
     }
@@ -91,6 +93,8 @@ extension Attribute {
 enum Tag: String {
     case a, b, button, code, dd, details, div, dl, dt, footer, h1, h2, h3, h4, header, img, input, label, li, main
     case nav, ol, option, p, pre, rect, section, select, span, summary, svg, table, tbody, td, th, thead, tr, ul
+    /// Of SVG.
+    case path, text, title
 
     func callAsFunction(
         _ classes: String? = nil, with attributes: [Attribute?] = [],
@@ -104,7 +108,7 @@ enum Tag: String {
     /// Line breaks also keep the words of neighbouring blocks apart for the search.
     private var startsLine: Bool {
         switch self {
-        case .a, .b, .code, .img, .rect, .span, .svg: false
+        case .a, .b, .code, .img, .rect, .span, .svg, .path, .text, .title: false
         default: true
         }
     }

@@ -14,6 +14,10 @@ struct Page {
         }
     }
 
+    private static let style = PackageResources.page_css + PackageResources.print_css
+    private static let script =
+        PackageResources.page_js + PackageResources.filters_js + PackageResources.flows_js + PackageResources.review_js
+
     let title: String
     let tool: Report.Tool
     let opening: Markup
@@ -26,8 +30,8 @@ struct Page {
         let slots = [
             "policy": policy, "title": Markup(title).html, "body": (host?.header ?? "") + body.html,
             "hostAssets": hostAssets,
-            "style": String(decoding: PackageResources.page_css, as: UTF8.self),
-            "script": String(decoding: PackageResources.page_js, as: UTF8.self),
+            "style": String(decoding: Self.style, as: UTF8.self),
+            "script": String(decoding: Self.script, as: UTF8.self),
         ]
         // The skeleton is cut before it is filled, so that no content can pass for a slot.
         return String(decoding: PackageResources.page_html, as: UTF8.self).pieces(separatedBy: "%")
@@ -37,8 +41,8 @@ struct Page {
     private var policy: String {
         let origin = host == nil ? "" : " 'self'"
         return [
-            "default-src 'none'", "style-src " + Self.source(PackageResources.page_css) + origin,
-            "script-src " + Self.source(PackageResources.page_js) + origin, host == nil ? nil : "connect-src 'self'",
+            "default-src 'none'", "style-src " + Self.source(Self.style) + origin,
+            "script-src " + Self.source(Self.script) + origin, host == nil ? nil : "connect-src 'self'",
             "img-src data:", "base-uri 'none'", "form-action 'none'",
         ].joinedIfPresent(by: "; ")
     }

@@ -26,7 +26,8 @@ struct StandardsSections {
 
     @MarkupBuilder private var controls: Markup {
         let columns: [Column] = [
-            .narrow("Control"), "Goal", .narrow("Static result"), "Findings", "Test by hand",
+            .narrow("Control"), "Goal", .narrow("Static result"), Column("Findings", "entry"),
+            Column("Test by hand", "entry"),
         ]
         Markup.note(
             "The 24 controls of OWASP's MASVS. A static scan can show a fault, but cannot show that a control is met.")
@@ -35,10 +36,7 @@ struct StandardsSections {
             control.goal
             Markup.status(report.score.controls[control.id] ?? .notAssessed)
             links { $0.decidedControls.contains(control.id) }
-            Tag.label("todo") {
-                Tag.input(with: [.set(.type, "checkbox")])
-                control.leftToTest
-            }
+            Markup.manualTest(of: control, report.manualResults?.last { $0.control == control.id })
         }
     }
 
@@ -90,17 +88,26 @@ struct StandardsSections {
     @MarkupBuilder private var checks: Markup {
         if !report.limitations.isEmpty {
             Tag.h3 { "Not read" }
-            Table(label: "Not read", columns: [.path("Path"), "Reason"], mostRows: 200).rows(report.limitations) {
-                Markup.code($0.path)
-                $0.reason
+            let columns: [Column] = [Column("Reason", "third"), "Paths"]
+            Table(label: "Not read", columns: columns, mostRows: 200).rows(report.unreadPaths) { reason, paths in
+                reason
+                Markup {
+                    Markup.names(Array(paths.prefix(Self.mostLinks)))
+                    if paths.count > Self.mostLinks {
+                        Markup.disclosure("\(paths.count - Self.mostLinks) more") {
+                            Markup.names(Array(paths.dropFirst(Self.mostLinks)))
+                        }
+                    }
+                }
             }
         }
         let unassessed = report.checks.filter { $0.status == .notAssessed }
         if !unassessed.isEmpty {
             Tag.h3 { "Not assessed" }
-            Table(label: "Not assessed", columns: [Column("Rules", "third"), "Reason"]).rows(report.unassessedRules) {
-                Markup.names($0.rules)
-                $0.reason
+            let columns: [Column] = [Column("Reason", "third"), "Faults that could not be ruled out"]
+            Table(label: "Not assessed", columns: columns).rows(report.unassessedChecks) { reason, checks in
+                reason
+                titles(of: checks)
             }
         }
         let defences = report.checks.filter { !$0.evidence.isEmpty }.uniqued(by: \.rule)
@@ -108,13 +115,26 @@ struct StandardsSections {
             Tag.h3 { "Defences found" }
             Table(label: "Defences", columns: [Column("Rule", "third"), "Evidence"]).rows(defences) { check in
                 Markup {
-                    Markup.mark(.good, "Passes ")
-                    Markup.code(check.rule)
+                    Markup.mark(.good, "Ruled out: ")
+                    check.title + " "
+                    Tag.code("note") { check.rule }
                 }
                 EvidenceList(evidence: check.evidence.uniqued(by: \.sentence), mostUnfolded: 2).markup
             }
         }
         Markup.disclosure("All \(report.checks.count.counting("check"))") { allChecks }
+    }
+
+    private func titles(of checks: [Check]) -> Markup {
+        let list = Tag.ul {
+            for check in checks {
+                Tag.li {
+                    check.title + " "
+                    Tag.code("note") { check.rule }
+                }
+            }
+        }
+        return checks.count <= Self.mostLinks ? list : .disclosure(checks.count.counting("check")) { list }
     }
 
     private var allChecks: Markup {
@@ -130,7 +150,8 @@ struct StandardsSections {
 
     /// One for each rule, to its worst finding.
     private func links(where isRelevant: (Finding) -> Bool) -> Markup? {
-        let relevant = cards.filter { isRelevant($0.finding) }.uniqued(by: \.finding.rule)
+        let relevant = cards.filter { $0.group.findings.contains(where: isRelevant) }.worstFirst.uniqued(
+            by: \.finding.rule)
         guard !relevant.isEmpty else { return nil }
         let shown = relevant.count > Self.mostLinks + 1 ? Self.mostLinks : relevant.count
         return Markup {

@@ -75,6 +75,14 @@ extension Markup {
         }
     }
 
+    /// A table of the first items, and a folded one of the rest.
+    @MarkupBuilder static func folded<Item>(_ items: [Item], _ noun: String, table: ([Item]) -> Markup) -> Markup {
+        let mostUnfolded = 15
+        let rest = Array(items.dropFirst(mostUnfolded))
+        table(Array(items.prefix(mostUnfolded)))
+        if !rest.isEmpty { disclosure(rest.count.counting("more " + noun)) { table(rest) } }
+    }
+
     /// Terms without a value are left out.
     static func facts(_ facts: KeyValuePairs<String, Markup?>) -> Markup {
         Tag.dl("facts") {

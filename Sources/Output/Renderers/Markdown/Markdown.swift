@@ -78,18 +78,19 @@ struct Markdown {
     }
 
     /// A list item, with the first places below it.
-    static func finding(_ finding: Finding, places: Int, showsRemedy: Bool) -> [String] {
+    static func finding(_ group: FindingGroup, places: Int, showsRemedy: Bool) -> [String] {
+        let finding = group.lead
         let notes = [
-            code(finding.rule), finding.attribution.map { code($0) },
-            finding.confidence == .certain ? nil : "confidence: \(finding.confidence)",
-            finding.cost > 0 ? "costs \(finding.cost.counting(finding.pointName))" : nil,
+            code(finding.rule), group.attribution.map { code($0) },
+            group.confidence == .certain ? nil : "confidence: \(group.confidence)",
+            group.cost > 0 ? "costs \(group.cost.counting(finding.pointName))" : nil,
         ]
         let title = "**\(finding.severity.rawValue.capitalizedFirst)**: \(prose(finding.title, limit: 200))"
-        let rest = finding.evidence.count - places
+        let rest = group.findings.placeCount - places
         let remarks =
             (rest > 0 ? [places == 0 ? rest.counting("place") : "and \(rest.counting("more place"))"] : [])
             + (showsRemedy ? ["Fix: " + prose(finding.remedy)] : [])
-        let details = finding.newestFirst.prefix(places).flatMap(item) + remarks.map { "- " + $0 }
+        let details = group.places.prefix(places).flatMap(item) + remarks.map { "- " + $0 }
         return ["- \(title) (\(notes.joinedIfPresent(by: ", ")))"] + details.map { "  " + $0 }
     }
 }

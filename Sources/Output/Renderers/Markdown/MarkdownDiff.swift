@@ -18,7 +18,9 @@ struct MarkdownDiff {
             let isNew = fate == .new
             page.section(
                 fate.rawValue,
-                findings.securityFirst.flatMap { Markdown.finding($0, places: isNew ? 3 : 1, showsRemedy: isNew) })
+                FindingGroup.all(in: findings).flatMap {
+                    Markdown.finding($0, places: isNew ? 3 : 1, showsRemedy: isNew)
+                })
         }
         for topic in ReleaseDiff.Topic.allCases {
             let changes = diff.changes.filter { $0.topic == topic }.map { change in

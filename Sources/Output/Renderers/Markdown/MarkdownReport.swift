@@ -4,20 +4,38 @@ import Text
 /// The verdict and what it leaves out come first, so that shortening can only cost the least findings.
 struct MarkdownReport {
     let report: Report
+    var listsAll = false
+
+    private var showsOnlyNew: Bool { report.hasBaseline && !listsAll }
 
     var text: String {
         var page = Markdown()
         page.block(["## ipascan: " + Markdown.code(report.title)])
+        page.block(gate)
         page.block([verdict])
-        page.block(groups)
+        if !showsOnlyNew { page.block(groups) }
         page.section("Not checked", gaps)
-        page.section("Findings", report.findings.ofSecurity.flatMap(lines))
-        page.section(Score.releaseTitle, report.findings.ofRelease.flatMap(lines))
-        let accepted = report.suppressed.map {
-            "Rule \(Markdown.code($0.rule)), \($0.evidence.count.counting("place")): \(Markdown.prose($0.acceptance))"
+        let findings = FindingGroup.all(in: showsOnlyNew ? report.newFindings : report.findings)
+        for chapter in FindingGroup.Chapter.allCases {
+            let title = chapter.rawValue + (showsOnlyNew ? " (new)" : "")
+            page.section(title, findings.filter { $0.chapter == chapter }.flatMap(lines))
         }
-        page.section("Accepted by the configuration", Markdown.list(accepted, limit: 20))
+        if !showsOnlyNew { page.section("Accepted, or marked as false", Markdown.list(accepted, limit: 20)) }
         return page.text
+    }
+
+    private var gate: [String] {
+        let sentences = [
+            report.gate.map { "**\($0.title)**" }, report.gate.map { Markdown.prose($0.reasons) }, report.baselineTally,
+        ]
+        return report.gate == nil && !report.hasBaseline ? [] : [sentences.joinedIfPresent(by: " ")]
+    }
+
+    private var accepted: [String] {
+        FindingGroup.all(in: report.suppressed).map { group in
+            let notes = "\(Markdown.code(group.lead.rule)), \(group.findings.placeCount.counting("place"))"
+            return "Finding: \(Markdown.prose(group.lead.title)) (\(notes)): \(Markdown.prose(group.lead.acceptance))"
+        }
     }
 
     private var verdict: String {
@@ -48,18 +66,18 @@ struct MarkdownReport {
     }
 
     private var gaps: [String] {
-        let unread = report.limitations.map {
-            "Not read: \(Markdown.code($0.path)) \(Markdown.prose($0.reason, limit: 200))"
+        let unread = report.unreadPaths.map {
+            "Not read: \(Markdown.code($0.paths.firstAndCount)) \(Markdown.prose($0.reason, limit: 200))"
         }
-        let unassessed = report.unassessedRules.map { reason, rules in
-            let names = rules.count <= 3 ? rules.map { Markdown.code($0) } : [rules.count.counting("rule")]
-            return "Not assessed: \(names.joined(separator: ", ")): \(Markdown.prose(reason, limit: 200))"
+        let unassessed = report.unassessedChecks.map { reason, checks in
+            "Not assessed: \(Markdown.prose(checks.subject(naming: 2))): \(Markdown.prose(reason, limit: 200))"
         }
         return Markdown.list(unread, limit: 5) + Markdown.list(unassessed, limit: 5)
     }
 
-    private func lines(for finding: Finding) -> [String] {
-        let isSerious = finding.severity >= .medium
-        return Markdown.finding(finding, places: isSerious ? 3 : 1, showsRemedy: isSerious)
+    private func lines(for group: FindingGroup) -> [String] {
+        let isSerious = group.lead.severity >= .medium
+        return Markdown.finding(
+            group, places: listsAll ? group.findings.placeCount : isSerious ? 3 : 1, showsRemedy: isSerious)
     }
 }

@@ -17,9 +17,8 @@ struct TerminalDiff {
     private var findings: [[String]] {
         diff.findingLists.map { fate, findings in
             [style.paint("\(fate.rawValue): \(findings.placeCount.counting("place"))", .bold)]
-                + findings.securityFirst.flatMap {
-                    TerminalFinding(finding: $0, style: style, showsRemedy: fate == .new).lines
-                }
+                + TerminalFindings(findings, style: style, showsRemedy: fate == .new).lines(
+                    within: fate == .new ? 120 : 50)
         }
     }
 
@@ -27,11 +26,11 @@ struct TerminalDiff {
         ReleaseDiff.Topic.allCases.map { topic in
             let changes = diff.changes.filter { $0.topic == topic }
             guard !changes.isEmpty else { return [] }
-            let lines = changes.prefix(Self.mostChanges).map { change in
+            let lines = changes.prefix(style.listsAll ? .max : Self.mostChanges).map { change in
                 "  " + change.kind.rawValue.padded(to: 9)
                     + [change.name, change.values].joinedIfPresent(by: ": ").shortened(to: 240).inert
             }
-            let rest = changes.count > Self.mostChanges ? ["  and \(changes.count - Self.mostChanges) more"] : []
+            let rest = changes.count > lines.count ? ["  and \(changes.count - lines.count) more"] : []
             return [style.paint(topic.title, .bold)] + lines + rest
         }
     }

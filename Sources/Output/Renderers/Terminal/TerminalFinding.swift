@@ -1,46 +1,56 @@
 import Report
 import Text
 
-/// One finding with its first few places.
+/// One group of findings, at one of several lengths.
 struct TerminalFinding {
+    enum Length {
+        case title
+        /// One place, and the remedy.
+        case brief
+        case usual
+        case whole
+    }
+
     private static let indent = 10
 
-    let finding: Finding
+    let group: FindingGroup
     let style: TerminalStyle
     var showsRemedy = true
 
-    var lines: [String] {
-        let shown = finding.severity >= .medium ? 5 : 2
-        var lines = [title] + finding.newestFirst.prefix(shown).flatMap(lines(for:))
-        if finding.evidence.count > shown {
-            lines += dimmed("and \((finding.evidence.count - shown).counting("more place"))")
+    private var isSerious: Bool { group.lead.severity >= .medium }
+
+    func lines(_ length: Length) -> [String] {
+        let places = group.places
+        let shown: Int
+        switch length {
+        case .title: return [title(adding: places.count.counting("place"))]
+        case .brief: shown = 1
+        case .usual: shown = isSerious ? 5 : 2
+        case .whole: shown = places.count
         }
-        if showsRemedy, finding.severity >= .medium { lines += dimmed("Fix: " + finding.remedy) }
+        var lines = [title(adding: nil)] + places.prefix(shown).flatMap(lines(for:))
+        if places.count > shown { lines += dimmed("and \((places.count - shown).counting("more place"))") }
+        if showsRemedy, isSerious || length == .whole { lines += dimmed("Fix: " + group.lead.remedy) }
         return lines
     }
 
-    private var title: String {
+    private func title(adding remark: String?) -> String {
         let notes = [
-            finding.attribution, finding.confidence == .certain ? nil : finding.confidence.rawValue,
-            finding.cost == 0 ? nil : "-\(finding.cost)",
+            group.lead.rule, group.attribution, group.confidence == .certain ? nil : group.confidence.rawValue, remark,
+            group.cost == 0 ? nil : "-\(group.cost)",
         ]
-        .joinedIfPresent(by: ", ")
-        return "\(style.label(finding.severity))  \(style.paint(finding.rule.inert, .bold))  \(finding.title.inert)"
-            + (notes.isEmpty ? "" : style.paint(" (\(notes.inert))", .dim))
+        return style.label(group.lead.severity) + "  " + style.paint(group.lead.title.inert, .bold)
+            + style.paint("  (\(notes.joinedIfPresent(by: "; ").inert))", .dim)
     }
 
-    private func lines(for evidence: Evidence) -> [String] {
-        if let flow = FlowWording(evidence) {
-            let remark = [evidence.new == true ? "new" : nil, evidence.detail].joinedIfPresent(by: ": ")
-            return (remark.isEmpty ? [] : style.wrap(remark.shortened(to: 400), indent: Self.indent))
-                + style.lines(of: flow, indent: Self.indent)
-        }
-        var parts = evidence.headlineParts.map { $0.shortened(to: 400) }
-        if evidence.new == true { parts[0] = "new: " + parts[0] }
-        let whole = style.wrap(parts.joined(separator: " "), indent: Self.indent)
-        let quotation = (evidence.quotation ?? "").shortened(to: 600).pieces(separatedBy: "\n").prefix(12)
-        return (whole.count == 1 ? whole : parts.flatMap { style.wrap($0, indent: Self.indent) })
-            + quotation.flatMap { style.wrap($0.substituting("\t", with: " "), indent: Self.indent + 2) }
+    private func lines(for place: Evidence) -> [String] {
+        let marks = [place.new == true ? "new" : nil, place.triage?.state?.rawValue].joinedIfPresent(by: ", ")
+        let remark = [marks, place.detail].joinedIfPresent(by: ": ").shortened(to: 400)
+        let opening = style.wrap(remark, indent: Self.indent)
+        if let flow = FlowWording(place) { return opening + style.lines(of: flow, indent: Self.indent) }
+        let quotation = (place.quotation ?? "").shortened(to: 600).pieces(separatedBy: "\n").prefix(12)
+        return opening + style.wrap(place.place.shortened(to: 400), indent: Self.indent, label: "at", width: 3)
+            + quotation.flatMap { style.wrap($0.substituting("\t", with: " "), indent: Self.indent + 3) }
     }
 
     private func dimmed(_ text: String) -> [String] {

@@ -1,22 +1,35 @@
 import Report
 import Text
 
-/// The summary for a terminal or a log: the worst security findings first, and the grade last, where the eye ends up.
+/// The summary for a terminal or a log: the gate first, then the app's own security findings, and the grade last, where
+/// the eye ends up. With a baseline, it lists only what is new.
 struct TerminalReport {
-    private static let listLength = 8
+    private static let mostLines = 200
+    private static let listLength = 4
 
     let report: Report
     let style: TerminalStyle
 
+    private var showsOnlyNew: Bool { report.hasBaseline && !style.listsAll }
+
     var text: String {
-        let release = paragraphs(for: report.findings.ofRelease)
-        let divider = release.isEmpty ? [] : [style.paint(Score.releaseTitle, .bold)]
-        let findings = paragraphs(for: report.findings.ofSecurity) + [divider] + release
-        return ([heading] + findings + [accepted, limitations, groups, verdict]).paragraphs
+        let opening = [gate, heading]
+        let closing = showsOnlyNew ? [limitations, verdict] : [accepted, limitations, groups, verdict]
+        let used = (opening + closing).reduce(0) { $0 + ($1.isEmpty ? 0 : $1.count + 1) }
+        let findings = TerminalFindings(showsOnlyNew ? report.newFindings : report.findings, style: style)
+        // One line is left for the last, on standard error.
+        return (opening + [findings.lines(within: Self.mostLines - used - 1)] + closing).paragraphs
     }
 
-    private func paragraphs(for findings: [Finding]) -> [[String]] {
-        findings.map { TerminalFinding(finding: $0, style: style).lines }
+    private var gate: [String] {
+        let title = report.gate.map { [style.paint($0.title, $0.passed ? .green : .red)] } ?? []
+        let hint =
+            showsOnlyNew && report.newFindings.placeCount < report.findings.placeCount
+            ? "Add --all to list those too." : nil
+        let sentences = [
+            report.gate?.reasons.shortened(to: 600), [report.baselineTally, hint].joinedIfPresent(by: " "),
+        ]
+        return title + sentences.flatMap { style.wrap($0 ?? "", indent: 0) }
     }
 
     private var heading: [String] {
@@ -26,20 +39,24 @@ struct TerminalReport {
             "signature " + report.signature.status.rawValue.unhyphenated,
             report.binaries.count.counting("binary", "binaries"),
         ]
-        return [style.paint(report.title.inert, .bold)] + style.wrap(facts.joinedIfPresent(by: ", "), indent: 0)
+        return [style.paint(report.title.inert, .bold)]
+            + style.wrap(facts.joinedIfPresent(by: ", ").shortened(to: 400), indent: 0)
     }
 
     private var accepted: [String] {
         list(
-            "Accepted by the configuration",
-            report.suppressed.map { "\($0.rule), \($0.evidence.count.counting("place")): \($0.acceptance)" })
+            "Accepted, or marked as false",
+            FindingGroup.all(in: report.suppressed).map {
+                "\($0.lead.title) (\($0.lead.rule); \($0.findings.placeCount.counting("place"))): \($0.lead.acceptance)"
+            })
     }
 
     private var limitations: [String] {
-        let unassessed = report.unassessedRules.map { reason, rules in
-            "\(rules.count <= 3 ? rules.joined(separator: ", ") : rules.count.counting("rule")): \(reason)"
+        let unassessed = report.unassessedChecks.map { reason, checks in
+            "\(checks.subject(naming: style.listsAll ? .max : 1).capitalizedFirst): \(reason)"
         }
-        return list("Not read", report.limitations.map(\.sentence))
+        let unread = report.unreadPaths.map { [$0.paths.firstAndCount, $0.reason].joinedIfPresent(by: ": ") }
+        return list("Not read", style.listsAll ? report.limitations.map(\.sentence) : unread)
             + list("Not assessed", unassessed)
     }
 
@@ -82,8 +99,8 @@ struct TerminalReport {
 
     private func list(_ title: String, _ items: [String]) -> [String] {
         guard !items.isEmpty else { return [] }
-        let rest = items.count > Self.listLength ? ["and \(items.count - Self.listLength) more"] : []
-        return [style.paint(title, .bold)]
-            + (items.prefix(Self.listLength) + rest).flatMap { style.wrap($0, indent: 2) }
+        let shown = style.listsAll ? items : items.prefix(Self.listLength).map { $0.shortened(to: 240) }
+        let rest = items.count > shown.count ? ["and \(items.count - shown.count) more"] : []
+        return [style.paint(title, .bold)] + (shown + rest).flatMap { style.wrap($0, indent: 2) }
     }
 }

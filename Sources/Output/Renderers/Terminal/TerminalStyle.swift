@@ -16,6 +16,8 @@ package struct TerminalStyle: Sendable {
 
     let usesColor: Bool
     let width: Int
+    /// Whether to list every place, however long that makes a report, and known ones too. Markdown follows it as well.
+    package var listsAll = false
 
     package init(usesColor: Bool, width: Int) {
         self.usesColor = usesColor
@@ -43,6 +45,14 @@ package struct TerminalStyle: Sendable {
             }
         }
         return lines.map { String(repeating: " ", count: indent) + $0.inert }
+    }
+
+    /// The same, with a label in a margin of that width.
+    func wrap(_ text: String, indent: Int, label: String, width: Int) -> [String] {
+        let lines = wrap(text, indent: indent + width)
+        guard let first = lines.first else { return [] }
+        let margin = "".padded(to: indent) + paint(label.padded(to: width), .dim)
+        return [margin + String(first.unicodeScalars.dropFirst(indent + width))] + lines.dropFirst()
     }
 }
 

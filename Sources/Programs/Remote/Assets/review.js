@@ -65,7 +65,7 @@ import("./common.js").then(async ({$, counting, element, get, may, moment, onSub
     }
     const names = [...new Set(places.map(place => nameOf(place.dataset)))];
     if (may(me, "reviewer") && names.length > 1) {
-      places[0].parentElement.before(element("p", {class: "review-all"}, control("Triage all listed", finding, names)));
+      places[0].closest(".part").before(element("p", {class: "review-all"}, control("Triage all listed", finding, names)));
     }
   }
 

@@ -76,6 +76,8 @@ struct BuildTriage {
         report.findings = standing
         report.suppressed.sort(by: Finding.worstFirst)
         report.rescore()
+        // It was reached without these decisions. The client judges again.
+        report.gate = nil
     }
 }
 

@@ -1,45 +1,8 @@
 "use strict";
 
-// The page is whole without this script, which only filters, sorts, unfolds and copies.
+// The page is whole without this script, which only sorts, unfolds and copies. The others follow it in one
+// element, and use its `all`.
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-
-function setUpFilters(filters) {
-  const findings = all("#finding_list > .finding");
-  const menus = all("select", filters);
-  const search = filters.querySelector("input");
-  const toggle = filters.querySelector("button");
-  let texts;
-
-  function apply() {
-    const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    if (words.length) texts ??= findings.map((finding) => finding.textContent.toLowerCase());
-    findings.forEach((finding, index) => {
-      const isChosen = menus.every((menu) => !menu.value || finding.dataset[menu.name].split(" ").includes(menu.value));
-      finding.hidden = !(isChosen && words.every((word) => texts[index].includes(word)));
-    });
-    const shown = findings.filter((finding) => !finding.hidden).length;
-    filters.querySelector("[role=status]").textContent = `${shown} of ${findings.length} shown`;
-  }
-
-  filters.addEventListener("input", apply);
-  filters.addEventListener("change", apply);
-  addEventListener("keydown", (event) => {
-    if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target === search) return;
-    event.preventDefault();
-    search.focus();
-  });
-  filters.addEventListener("reset", () => {
-    for (const control of [search, ...menus]) control.value = "";
-    apply();
-  });
-  toggle.addEventListener("click", () => {
-    const opens = toggle.textContent === "Expand all";
-    for (const finding of findings) finding.open = opens;
-    toggle.textContent = opens ? "Collapse all" : "Expand all";
-  });
-  filters.hidden = false;
-  apply();
-}
 
 function reveal(hash) {
   const finding = document.getElementById(hash.slice(1));
@@ -87,14 +50,13 @@ async function copy(button) {
   }
 }
 
-all("#filters").forEach(setUpFilters);
 all(".sortable table").forEach(setUpSorting);
 for (const button of all(".copy")) button.hidden = false;
 
 addEventListener("click", ({ target }) => {
   if (target.matches(".copy")) copy(target);
   const link = target.closest("a[href^='#']");
-  if (link) reveal(link.hash);
+  if (link) reveal(link.getAttribute("href"));
 });
 addEventListener("hashchange", () => reveal(location.hash));
 reveal(location.hash);
@@ -102,7 +64,10 @@ reveal(location.hash);
 let openedForPrint = [];
 addEventListener("beforeprint", () => {
   const isShort = (fold) => all("li, tr", fold).length <= 40;
-  openedForPrint = all("details:not([open])").filter((fold) => fold.matches(".finding") || isShort(fold));
+  // Third-party detail and the code at each place would make a book of it.
+  const staysFolded = "td *, .foreign, .part:not([data-owner=app]) *, .places > li *, .ways *";
+  const isWanted = (fold) => fold.matches(".finding") || (!fold.matches(staysFolded) && isShort(fold));
+  openedForPrint = all("details:not([open])").filter(isWanted);
   for (const fold of openedForPrint) fold.open = true;
 });
 addEventListener("afterprint", () => {

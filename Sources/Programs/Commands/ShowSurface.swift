@@ -4,13 +4,16 @@ import Renderers
 import Report
 import Scanning
 
-/// `ipascan show flows`, which needs a whole audit, where the other things to show need one file.
-struct ShowFlows {
+/// `ipascan show surface` and `show flows`, which need a whole audit, where the other things to show need one file.
+struct ShowSurface {
+    private let listsFlows: Bool
     private let input: String
     private let auditor: Auditor
 
     init(_ arguments: Arguments) throws {
-        guard arguments.operands.count == 2 else { throw UsageError("show flows takes no PATH") }
+        let subject = arguments.operands[0]
+        guard arguments.operands.count == 2 else { throw UsageError("show \(subject) takes no PATH") }
+        listsFlows = subject == "flows"
         input = arguments.operands[1]
         auditor = try Auditor(arguments.scanOptions())
     }
@@ -23,7 +26,10 @@ struct ShowFlows {
         } else {
             report = try concerning(input) { try auditor.audit(input) }
         }
-        try Console.print(TerminalFlows(report: report, style: Console.style).text)
+        let style = Console.style
+        try Console.print(
+            listsFlows
+                ? TerminalFlows(report: report, style: style).text : TerminalSurface(report: report, style: style).text)
         guard let cause = report.incompleteness else { return .success }
         Console.tell("\(input): incomplete: \(cause)")
         return .unreadable
