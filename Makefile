@@ -25,7 +25,7 @@ macos_suites = ReportDrift Gate Policy Init Fleet Library Overwriting Subprocess
 rewrite = IPASCAN_REWRITE=1 swift test --skip-build
 
 .PHONY: build demo test test-build example lint install uninstall dist samples reports docs fuzz limits slurm load bench \
-	portfolio flows growth image smoke clean help
+	portfolio flows growth bundles image smoke clean help
 .PHONY: test-macos deb portable packages
 .DELETE_ON_ERROR:
 .NOTPARALLEL:
@@ -153,6 +153,10 @@ growth: build ## Time a Swift executable beside one with ten times its code
 	$(need) $(SWIFT_TEST_PACKAGES) time
 	IPASCAN=$(abspath $(BIN))/ipascan $(PYTHON) Tests/Flows/growth.py
 
+bundles: build ## Time what 10 MB of JavaScript or Hermes add to a scan; ARGS may name real bundles
+	$(need) python3 time
+	IPASCAN=$(abspath $(BIN))/ipascan $(PYTHON) Tests/Scripts/benchmark.py $(ARGS)
+
 image: .build/tools/image/ready ## Lint, build and try the container image (as root); ARGS may name a built .deb
 	$(need) buildah debootstrap iproute2 curl
 	PATH="$(CURDIR)/.build/tools/image/bin:$$PATH" scripts/check-image.sh $(ARGS)
@@ -164,7 +168,7 @@ smoke: test-build ## Check quickly, on the debug build, that the slow targets st
 	$(MAKE) load BIN=.build/debug ARGS='--uploads 16 --clients 2'
 	$(MAKE) portfolio BIN=.build/debug ARGS='--scans 20 --apps 4 --target-ms 60000'
 	$(MAKE) bench BIN=.build/debug ARGS=--help >/dev/null
-	$(MAKE) --dry-run flows growth slurm image dist packages >/dev/null
+	$(MAKE) --dry-run flows growth bundles slurm image dist packages >/dev/null
 
 # Tools that Debian lacks come from PyPI, each set into an environment of its own.
 .build/tools/lint/ready: scripts/lint-requirements.txt

@@ -87,6 +87,8 @@ let package = Package(
         formats.target("Container", uses: "Bytes Compression CPlatform CZip Documents Platform Text"),
         formats.target("DebugSymbols", uses: "Bytes CDwarfLookup MachO Text"),
         formats.target("Demangling"),
+        formats.target("Hermes", uses: "Bytes Text", embeds: ["opcodes.txt"]),
+        formats.target("JavaScript", uses: "Bytes Text"),
         formats.target("MachO", uses: "Bytes Text"),
         formats.target("Nibs", uses: "Bytes Documents Text"),
         formats.target("PNG", uses: "Bytes Compression"),
@@ -95,6 +97,9 @@ let package = Package(
         code.target(
             "DataFlow", uses: "Bytes CKernels Demangling MachO Text",
             embeds: ["library", "sources", "sinks", "swiftui", "wrappers"].map { "Models/\($0).models" }),
+        code.target(
+            "ScriptFlow", uses: "Bytes DataFlow Hermes JavaScript Text",
+            embeds: ["Models/script.models", "Models/libraries.tsv"]),
 
         audit.target("SecretPatterns", uses: "Vectorscan"),
         audit.executable("PatternCompiler", uses: "Platform SecretPatterns Vectorscan"),
@@ -106,20 +111,21 @@ let package = Package(
         audit.target(
             "Facts",
             uses: """
-                Bytes Components Container Cryptography DataFlow Documents MachO Nibs Secrets Signing Text Vectorscan
+                Bytes Components Container Cryptography DataFlow Documents MachO Nibs ScriptFlow Secrets Signing Text
+                Vectorscan
                 """),
         audit.target(
             "Inspection",
             uses: """
-                Bytes Components Container Cryptography DataFlow Demangling Documents Facts MachO Nibs Platform Secrets
-                Signing Text Vectorscan
+                Bytes Components Container Cryptography DataFlow Demangling Documents Facts Hermes MachO Nibs Platform
+                ScriptFlow Secrets Signing Text Vectorscan
                 """),
         audit.target("Report", uses: "Bytes Text Time"),
         audit.target(
             "Rules",
             uses: """
-                Bytes Components Container Cryptography DataFlow Documents Facts MachO Platform Report Secrets Signing
-                Text Time Vectorscan
+                Bytes Components Container Cryptography DataFlow Documents Facts MachO Platform Report ScriptFlow
+                Secrets Signing Text Time Vectorscan
                 """),
 
         output.target(
@@ -168,7 +174,7 @@ let package = Package(
                 """
                 Batches Bytes CDeflate Commands CommandSupport Components Compression Container Cryptography DataFlow
                 DebugSymbols Demangling Disassembly Documents Facts Inspection ipascan ipascan-remote IPAScanKit MachO Nibs Platform PNG Policy Renderers
-                Report Rules Scanning SecretPatterns Secrets Signing Text Time
+                Report Rules Scanning ScriptFlow SecretPatterns Secrets Signing Text Time
                 """)),
     ]
 )
@@ -183,7 +189,7 @@ if Context.environment["IPASCAN_FUZZ"] != nil {
                 """
                 Bytes Commands Components Compression Container Cryptography DataFlow Demangling Documents Inspection
                 DebugSymbols LibFuzzer MachO Nibs Platform PNG Policy Remote Renderers Report Rules Scanning Secrets
-                Signing Text
+                ScriptFlow Signing Text
                 """), path: "Fuzz/Sources",
             // The linker must drop libFuzzer's own main function.
             linkerSettings: [.unsafeFlags(["-sanitize=fuzzer", "-use-ld=lld", "-Xlinker", "--gc-sections"])]),

@@ -18,6 +18,7 @@ struct FuzzTarget: Sendable {
         archive, lzfse, compressed, documents, machO, lifter, signature, verification, seal, packedStrings, secrets,
         icon, audit,
         policy, advisories, lockFile, runtimes, storedReport, swiftNames, nibs, multipart, debugSymbols,
+        javaScript, hermes,
     ]
     static let chosen = all.first { $0.name == Environment["IPASCAN_FUZZ_TARGET"] }
 

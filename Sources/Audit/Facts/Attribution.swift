@@ -1,6 +1,7 @@
 import Bytes
 import Components
 import DataFlow
+import ScriptFlow
 import Text
 
 /// Which parts of a binary came from static libraries.
@@ -94,5 +95,15 @@ extension AppFacts {
     package func origin(ofScope scope: String?, in binary: BinaryFacts) -> Origin {
         guard binary.origin.owner == .app else { return binary.origin }
         return scope.flatMap(binary.linkedCode.origin(ofScope:)) ?? binary.origin
+    }
+}
+
+extension Origin {
+    package init(inScript owner: ScriptFacts.Owner) {
+        switch owner {
+        case .app: self = .app
+        case .library(let package): self.init(.thirdParty, component: package)
+        case .unknown: self.init(.unknown)
+        }
     }
 }

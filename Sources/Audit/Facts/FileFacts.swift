@@ -3,6 +3,7 @@ import Container
 import Cryptography
 import Documents
 import Nibs
+import ScriptFlow
 import Secrets
 import Signing
 import Text
@@ -33,6 +34,7 @@ package struct FileFacts: Sendable {
     package var sightings: [Sighting] = []
     package var phrases = PhraseHits()
     package var nib: Nib.Contents?
+    package var script: ScriptFacts?
     package var customMatches: [CustomPattern.Match] = []
     /// Why the search for custom patterns stopped early.
     package var customSearchGap: String?
@@ -64,7 +66,7 @@ package struct FileFacts: Sendable {
     package var isNotable: Bool {
         guard case .other = content else { return true }
         return !sightings.isEmpty || !phrases.isEmpty || !problems.isEmpty || searchGap != nil
-            || !customMatches.isEmpty || customSearchGap != nil
+            || !customMatches.isEmpty || customSearchGap != nil || script != nil
     }
 
     package var seal: ResourceSeal? { if case .seal(let seal) = content { seal } else { nil } }
@@ -89,6 +91,8 @@ package struct Sighting: Sendable {
     package var offset: Int?
     /// For a constant in code: the class or module that holds it.
     package var scope: String?
+    /// Where it is not its file's: the package within a bundle of scripts.
+    package var origin: Origin?
 
     package init(
         discovery: Discovery, arch: String? = nil, keyPath: String? = nil, line: Int? = nil, offset: Int? = nil

@@ -3,6 +3,7 @@ import Container
 import Documents
 import Facts
 import Nibs
+import ScriptFlow
 import Signing
 import Text
 
@@ -112,16 +113,22 @@ struct AppAssembly {
         if let dart = binaries.first(where: { $0.preferredSlice.languages.contains(.dart) }) {
             return ("Dart", dart.path)
         }
-        let marks = [
-            (".jsbundle", "JavaScript"), ("/cordova.js", "JavaScript"), ("capacitor.config.json", "JavaScript"),
-            ("global-metadata.dat", "C#"), (".dll", "C#"), ("kernel_blob.bin", "Dart"),
-        ]
+        let marks = [("global-metadata.dat", "C#"), (".dll", "C#"), ("kernel_blob.bin", "Dart")]
         for path in files.lazy.map(\.path) {
             if let (_, language) = marks.first(where: { path.ends(with: $0.0) }) { return (language, path) }
         }
         // Kotlin is compiled to machine code, but its strings and collections are not ones that the analysis knows.
         let kotlin = files.first { $0.origin.owner == .app && $0.components.contains { $0.name == "Kotlin/Native" } }
-        return kotlin.map { ("Kotlin", $0.path) }
+        if let kotlin { return ("Kotlin", kotlin.path) }
+        // JavaScript comes last, since it alone is analysed. Expo's updates give a bundle other names.
+        let endings = [".jsbundle", "/cordova.js", "capacitor.config.json"]
+        let javaScript =
+            files.first { $0.script?.gap != nil }
+            ?? files.first { file in
+                endings.contains(where: file.path.ends)
+                    || (file.script != nil && ["bundle", "hbc"].contains(file.path.fileExtension))
+            }
+        return javaScript.map { ("JavaScript", $0.path) }
     }
 
     private mutating func findBundles() -> [BundleFacts] {

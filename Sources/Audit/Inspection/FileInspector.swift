@@ -5,6 +5,7 @@ import Cryptography
 import Documents
 import Facts
 import Platform
+import ScriptFlow
 import Secrets
 import Text
 
@@ -65,6 +66,7 @@ final class FileInspector {
             }
             if try entry.size > Self.largestHeldResource && !entry.head().withView({ needsWhole($0, of: entry) }) {
                 try searchStream(entry, into: &file, observe: observe)
+                try entry.head().withView { noteIfScript(streaming: $0, in: &file) }
                 (file.digests, file.components) = (hasher.finish(), clues)
             } else {
                 try reader.withContents(of: entry) { bytes in
@@ -81,6 +83,7 @@ final class FileInspector {
                         try inspectBinary(bytes, into: &file)
                     } else {
                         try inspectResource(bytes, into: &file)
+                        if nesting == 0 { try inspectScript(bytes, into: &file) }
                     }
                 }
             }
@@ -104,7 +107,8 @@ final class FileInspector {
         if FileSignature.isMachO(head) || entry.path.fileName == "Info.plist" || HashPlan.isSeal(entry.path) {
             return true
         }
-        return ResourceKind.needsDecoding(head) && entry.size <= limits[.documentSize]
+        let isScript = ScriptAnalysis.Form(path: entry.path, head: head) != nil
+        return (isScript || ResourceKind.needsDecoding(head)) && entry.size <= limits[.documentSize]
     }
 
     func scan(_ bytes: ByteView, for file: inout FileFacts, accepts: (Match) -> Bool) throws -> [Match] {

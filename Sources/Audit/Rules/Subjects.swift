@@ -1,6 +1,7 @@
 import Documents
 import Facts
 import Report
+import ScriptFlow
 import Signing
 import Text
 
@@ -25,7 +26,13 @@ extension AppFacts {
 
     /// Whether some of the app's logic is unread, or in a language that is not analysed, such as Dart.
     package var hasUnanalysedLogic: Bool {
-        hasUnreadCode || script != nil || auditedBinaries.contains { $0.origin.owner == .app && $0.code.isCut }
+        hasUnreadCode || (script != nil && !hasAnalysedScripts)
+            || auditedBinaries.contains { $0.origin.owner == .app && $0.code.isCut }
+    }
+
+    /// Whether its logic is in JavaScript, and all of that was analysed.
+    var hasAnalysedScripts: Bool {
+        script?.language == "JavaScript" && !scripts.isEmpty && scripts.allSatisfy { $0.facts.gap == nil }
     }
 
     func eachBinary(reading depth: Depth, _ judge: (BinaryFacts) -> Outcome) -> Outcome {
@@ -137,6 +144,6 @@ extension FileFacts {
             path: path, arch: sighting.arch, keyPath: sighting.keyPath, line: sighting.line, excerpt: excerpt,
             detail: detail)
         evidence.offset = sighting.offset
-        return Fault(evidence, origin: origin, identity: identity)
+        return Fault(evidence, origin: sighting.origin ?? origin, identity: identity)
     }
 }

@@ -80,7 +80,12 @@ extension AppFacts {
 
     /// Not assessed, if the app's logic is in a language with libraries of its own, whose calls are not read.
     var scriptedCode: Outcome {
-        script.map { .gap("calls within \($0.language) code are not read", at: $0.path) } ?? Outcome()
+        guard let script else { return Outcome() }
+        let reason =
+            hasAnalysedScripts
+            ? "nothing was found in the app's JavaScript, but its libraries and computed calls are not followed"
+            : "calls within \(script.language) code are not read"
+        return .gap(reason, at: script.path)
     }
 
     func implementations(of selectors: [String]) -> [(

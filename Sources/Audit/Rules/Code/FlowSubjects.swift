@@ -2,6 +2,7 @@ import Bytes
 import DataFlow
 import Facts
 import Report
+import ScriptFlow
 import Secrets
 import Text
 
@@ -10,29 +11,36 @@ struct FlowSite {
     let flow: Flow
     let source: SourceKind
     let sink: SinkKind
-    let binary: BinaryFacts
+    let file: any CodeFile
     let origin: Origin
 
     var isOwn: Bool { origin.owner == .app }
+    var isInScript: Bool { file is ScriptFile }
     var confidence: Confidence { flow.isCertain && source != .secret ? .certain : .likely }
 
     var trace: [Evidence] {
         flow.steps.enumerated().map { index, step in
-            Evidence(
-                index == 0 ? .from : index == flow.steps.count - 1 ? .to : .via, step.title,
-                function: step.place?.function.name, path: step.path, arch: binary.preferredSlice.arch,
-                address: step.place?.address.hexAddress)
+            file.evidence(of: step, as: index == 0 ? .from : index == flow.steps.count - 1 ? .to : .via)
         }
     }
 
     /// `what` is said of the source: "is run as JavaScript". An SDK's place is less pressing than the app's own.
     func fault(_ what: String, _ severity: Severity? = nil) -> Fault {
-        var evidence = binary.evidence(at: flow.place, api: flow.api, detail: source.phrase + " " + what)
+        var evidence = file.evidence(at: flow.place, api: flow.api, detail: source.phrase + " " + what)
         evidence.source = source.rawValue
         evidence.sink = sink.rawValue
         evidence.trace = trace
-        return Fault(evidence, inCodeOf: origin).rated(severity, confidence).ratedInSDK(min(severity ?? .low, .low))
+        var fault = Fault(evidence, inCodeOf: origin).rated(severity, confidence)
+        // A script's functions often have no names to tell places apart.
+        fault.mayShareIdentity = isInScript
+        // The libraries of a script are not followed, so a flow of unknown ownership is more likely the app's.
+        return isInScript && origin.owner == .unknown ? fault : fault.ratedInSDK(min(severity ?? .low, .low))
     }
+}
+
+extension Evidence {
+    /// The same for two pieces of evidence about one instruction, or one expression of a script.
+    var position: [String?] { [path, address ?? offset?.description] }
 }
 
 extension Set<SourceKind> {
@@ -74,21 +82,30 @@ extension SourceKind {
 // The ways to go through an app's flows. Here, once for all rules, a sink that was not followed becomes `not-assessed`.
 extension AppFacts {
     func flows(from sources: Set<SourceKind> = Set(SourceKind.allCases), to sinks: Set<SinkKind>) -> [FlowSite] {
-        auditedBinaries.flatMap { binary in
-            binary.code.flows.compactMap { flow -> FlowSite? in
+        let scripted = scripts.flatMap { script in
+            script.facts.flows.compactMap { flow -> FlowSite? in
                 guard let source = flow.source, let sink = flow.sink, sources.contains(source), sinks.contains(sink)
                 else { return nil }
-                let origin = origin(of: flow.place.function, in: binary)
-                return FlowSite(flow: flow, source: source, sink: sink, binary: binary, origin: origin)
+                return FlowSite(
+                    flow: flow, source: source, sink: sink, file: script, origin: script.origin(at: flow.place))
             }
         }
+        return scripted
+            + auditedBinaries.flatMap { binary in
+                binary.code.flows.compactMap { flow -> FlowSite? in
+                    guard let source = flow.source, let sink = flow.sink, sources.contains(source), sinks.contains(sink)
+                    else { return nil }
+                    let origin = origin(of: flow.place.function, in: binary)
+                    return FlowSite(flow: flow, source: source, sink: sink, file: binary, origin: origin)
+                }
+            }
     }
 
     /// One fault for each sink: the worst that `judge` finds among the flows to it.
     func eachFlow(from sources: Set<SourceKind>, to sinks: Set<SinkKind>, _ judge: (FlowSite) -> Fault?) -> Outcome {
         let sites = flows(from: sources, to: sinks).sorted { $0.source.rank < $1.source.rank }
         let faults = sites.compactMap(judge).sorted { $0.severity ?? .critical > $1.severity ?? .critical }
-        return .failing(faults.uniqued { [$0.evidence.path, $0.evidence.address] }) + coverage(of: sinks, from: sources)
+        return .failing(faults.uniqued(by: \.evidence.position)) + coverage(of: sinks, from: sources)
     }
 
     /// With no such source in the app, no such flow can be missed. A credential can be any field's name.
@@ -114,7 +131,7 @@ extension AppFacts {
 extension Outcome {
     /// A place that an earlier release found keeps its fingerprint, and gains the flow's trace and rating.
     func tracing(_ flows: Outcome) -> Outcome {
-        func place(_ fault: Fault) -> [String?] { [fault.evidence.path, fault.evidence.address] }
+        func place(_ fault: Fault) -> [String?] { fault.evidence.position }
         let traced = Dictionary(flows.faults.map { (place($0), $0) }) { first, _ in first }
         let merged = faults.map { fault in
             guard var flow = traced[place(fault)] else { return fault }
@@ -130,6 +147,12 @@ extension Outcome {
 }
 
 extension FlowSite {
+    /// Whether its sink takes a page's markup, where other sinks of web content take a URL.
+    var endsInHTML: Bool {
+        guard isInScript else { return flow.api.begins(with: "loadHTMLString") || flow.api.begins(with: "loadData") }
+        return sink == .webContent && !flow.api.begins(with: "location.") && !flow.api.ends(with: ".uri")
+    }
+
     /// What an app keeps in the keychain is not always a secret: a field on the way may say that it is something else.
     var carriesSecret: Bool {
         guard source == .keychain else { return Set.secret.contains(source) }

@@ -1,6 +1,8 @@
+import DataFlow
 import Documents
 import Facts
 import Report
+import ScriptFlow
 import Secrets
 import Text
 
@@ -29,8 +31,24 @@ struct OpenNavigation: Rule {
                 if let configuration = file.document { return .failing(Self.faults(inCapacitor: configuration, file)) }
                 return .gap(app.limitations.first { $0.path == file.path }?.reason, at: file.path)
             }
-            return .sum(outcomes) + .notApplicable("it is neither a Cordova nor a Capacitor app")
+            let scripts = outcomes.isEmpty ? Outcome() : app.scriptFaults(in: .scriptElement, Self.fault(atScript:))
+            return .sum(outcomes) + scripts + .notApplicable("it is neither a Cordova nor a Capacitor app")
         }
+    }
+
+    /// A script in the app's own page can call every plug-in.
+    private static func fault(atScript site: ScriptSite) -> Fault? {
+        guard let url = site["src"]?.text?.pieces(separatedBy: "?").first, site["integrity"]?.integer == 0,
+            case let scheme = url.asciiLowercased.pieces(separatedBy: ":").first, scheme == "http" || scheme == "https",
+            let host = url.pathComponents.dropFirst().first?.pieces(separatedBy: ":").first,
+            HostScope(of: host) != .loopback
+        else { return nil }
+        let isCleartext = scheme == "http"
+        var evidence = site.place
+        evidence.excerpt = url
+        evidence.detail =
+            "a page with the app's plug-ins runs a remote script" + (isCleartext ? ", fetched without TLS" : "")
+        return Fault(evidence, origin: site.origin).rated(isCleartext ? .high : .low)
     }
 
     private static func faults(inCordova tags: [XMLTag], _ file: FileFacts, _ app: AppFacts) -> [Fault] {

@@ -19,6 +19,7 @@ package enum AttackSurface {
         surface.storage = StorageSurface.entries(in: app, flows: flows)
         surface.crypto = CryptoSurface.entries(in: app)
         surface.listeners = ListenerSurface.entries(in: app, flows: flows)
+        ScriptSurface.add(to: &surface, from: app)
         surface.consolidate()
         return surface
     }
@@ -28,13 +29,14 @@ package enum AttackSurface {
         let records = flows.sorted { $0.confidence > $1.confidence }.map { site in
             FlowRecord(
                 source: site.source.rawValue, sink: site.sink.rawValue, confidence: site.confidence,
-                owner: Owner(site.origin), path: site.binary.path, address: site.flow.place.address.hexAddress,
+                owner: Owner(site.origin), path: site.file.path, address: site.place.address,
                 function: site.flow.place.function.name, trace: site.trace)
         }
-        return records.uniqued { [$0.path, $0.address, $0.source, $0.sink] }.sorted {
-            ($0.path, $0.address?.utf8.count ?? 0, $0.address ?? "", $0.source, $0.sink)
-                < ($1.path, $1.address?.utf8.count ?? 0, $1.address ?? "", $1.source, $1.sink)
-        }
+        return records.uniqued { [$0.path, $0.address ?? $0.trace.last?.offset?.description, $0.source, $0.sink] }
+            .sorted {
+                ($0.path, $0.address?.utf8.count ?? 0, $0.address ?? "", $0.source, $0.sink)
+                    < ($1.path, $1.address?.utf8.count ?? 0, $1.address ?? "", $1.source, $1.sink)
+            }
     }
 }
 
@@ -53,11 +55,11 @@ extension Site {
 }
 
 extension FlowSite {
-    var place: Evidence { binary.evidence(at: flow.place, api: flow.api, detail: nil) }
+    var place: Evidence { file.evidence(at: flow.place, api: flow.api, detail: nil) }
 
     /// Where a helper makes the call for several callers, a flow belongs to the caller that it passes.
     func ends(at site: Site) -> Bool {
-        flow.place.address == site.call.address && binary.path == site.binary.path
+        flow.place.address == site.call.address && file.path == site.binary.path
             && site.call.callers.allSatisfy { flow.passedCalls.contains($0.address) }
     }
 }

@@ -14,6 +14,11 @@ package struct CodeFunction: Sendable, Hashable {
 package struct CodePlace: Sendable, Hashable {
     package let address: UInt64
     package internal(set) var function: CodeFunction
+
+    package init(address: UInt64, function: CodeFunction) {
+        self.address = address
+        self.function = function
+    }
 }
 
 /// One call of a watched API, as seen from one chain of callers.

@@ -49,7 +49,7 @@ package struct ModelTable: Sendable {
     }
 
     /// `a{b,c}` stands for `ab` and `ac`.
-    private static func expand(_ pattern: String) -> [String] {
+    package static func expand(_ pattern: String) -> [String] {
         let bytes = pattern.utf8
         guard let open = bytes.firstIndex(of: UInt8(ascii: "{")),
             let close = bytes[open...].firstIndex(of: UInt8(ascii: "}"))

@@ -1,4 +1,6 @@
+import DataFlow
 import Facts
+import ScriptFlow
 
 struct BrokenCipher: Rule {
     let description = RuleDescription(
@@ -14,8 +16,11 @@ struct BrokenCipher: Rule {
     var watchlist: Watchlist { Watchlist(apis: CryptoAPIs.ciphers) }
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
-        app.eachCall(to: CryptoAPIs.ciphers) { site in
+        let scripted = app.scriptFaults(in: .cipher) { site in
+            ["AES", "Rabbit"].contains(site.algorithm) ? nil : site.fault(site.algorithm)
+        }
+        return app.eachCall(to: CryptoAPIs.ciphers) { site in
             site.judging("algorithm") { $0 == 0 ? nil : CryptoAPIs.algorithms[$0].map { site.fault($0) } }
-        } + app.scriptedCode
+        } + scripted + app.scriptedCode
     }
 }

@@ -1,6 +1,7 @@
 import DataFlow
 import Facts
 import Report
+import ScriptFlow
 
 struct ECBMode: Rule {
     let description = RuleDescription(
@@ -18,7 +19,8 @@ struct ECBMode: Rule {
     var watchlist: Watchlist { Watchlist(apis: CryptoAPIs.ciphers) }
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
-        app.eachCall(to: CryptoAPIs.ciphers) { site in
+        let scripted = app.scriptFaults(in: .cipher) { $0["mode"]?.symbol == "ECB" ? $0.fault("ECB") : nil }
+        return app.eachCall(to: CryptoAPIs.ciphers) { site in
             // A stream cipher ignores the option.
             if site["algorithm"].integer == 4 { return .pass }
             guard site.call.api == CryptoAPIs.cipherWithMode else {
@@ -30,7 +32,7 @@ struct ECBMode: Rule {
             return site.judging("mode") {
                 $0 != 1 ? nil : site["padding"].integer == 0 ? bareBlocks(site) : site.fault("ECB")
             }
-        } + app.scriptedCode
+        } + scripted + app.scriptedCode
     }
 
     private func bareBlocks(_ site: Site) -> Fault {

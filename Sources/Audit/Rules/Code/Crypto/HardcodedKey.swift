@@ -1,6 +1,7 @@
 import Bytes
 import DataFlow
 import Facts
+import ScriptFlow
 
 struct HardcodedKey: Rule {
     private static let apis =
@@ -31,7 +32,7 @@ struct HardcodedKey: Rule {
             if classes == ["kSecAttrKeyClassPublic"] { return .pass }
             let isConstant = site[parameter].alternatives.allSatisfy { $0.constantData?.isEmpty == false }
             let hasLiteral = literals.contains {
-                $0.flow.place.address == site.call.address && $0.binary.path == site.binary.path
+                $0.flow.place.address == site.call.address && $0.file.path == site.binary.path
             }
             guard isConstant || hasLiteral else { return site.passingIfFresh(parameter) }
             guard site.call.api != CryptoAPIs.keyImport || classes == ["kSecAttrKeyClassPrivate"] else {
@@ -41,7 +42,17 @@ struct HardcodedKey: Rule {
                 site.fault("the \(parameter) is a constant", following: parameter).rated(
                     nil, isConstant ? nil : .likely)
             ])
-        } + app.scriptedCode
+        } + scriptKeys(in: app) + app.scriptedCode
+    }
+
+    private func scriptKeys(in app: AppFacts) -> Outcome {
+        .sum(
+            [ScriptUse.Topic.cipher, .mac, .derivation].map { topic in
+                app.scriptFaults(in: topic) { site in
+                    guard site["key"]?.constantData?.isEmpty == false else { return nil }
+                    return site.fault("the \(topic == .derivation ? "password" : "key") is a constant")
+                }
+            })
     }
 
     private static func keyParameter(of site: Site) -> String {
@@ -50,7 +61,10 @@ struct HardcodedKey: Rule {
 
     /// As they are written among a call's arguments, in this rule's findings or any other's.
     func secrets(in app: AppFacts) -> [String] {
-        app.sites(of: Self.apis).flatMap { $0[Self.keyParameter(of: $0)].alternatives }.compactMap(\.constantData)
-            .flatMap { [$0.hex, $0.withView(\.string)] }
+        let native = app.sites(of: Self.apis).map { $0[Self.keyParameter(of: $0)] }
+        let scripted = app.scriptSites(of: .cipher, .mac, .derivation).compactMap { $0["key"] }
+        return (native + scripted).flatMap(\.alternatives).compactMap(\.constantData).flatMap {
+            [$0.hex, $0.withView(\.string)]
+        }
     }
 }

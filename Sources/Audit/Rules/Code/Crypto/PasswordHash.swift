@@ -24,9 +24,9 @@ struct PasswordHash: Rule {
         let mentions = app.mentions(of: WeakHash.apis.filter { $0.kind == .swift })
         return app.eachFlow(from: [.password], to: [.hash]) { site in
             let named = mentions.first {
-                $0.binary.path == site.binary.path && $0.place?.function == site.flow.place.function
+                $0.binary.path == site.file.path && $0.place?.function == site.flow.place.function
             }
-            let algorithm = Self.broken.first(where: (named?.api.title ?? site.flow.api).includes)
+            let algorithm = Self.broken.first(where: (named?.api.title ?? site.flow.api).uppercased().includes)
             return site.fault(
                 "is hashed once" + (algorithm.map { " with " + $0 } ?? ""), algorithm == nil ? .medium : .high)
         }

@@ -1,6 +1,8 @@
 import DataFlow
 import Facts
 import Report
+import ScriptFlow
+import Text
 
 struct StaticIV: Rule {
     private static let nonces: [API] = [
@@ -23,6 +25,12 @@ struct StaticIV: Rule {
     var watchlist: Watchlist { Watchlist(apis: CryptoAPIs.ciphers + Self.nonces) }
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
+        let scripted = app.scriptFaults(in: .cipher) { site in
+            let needsFreshIV = site.use.api.ends(with: "encrypt") && site["mode"]?.symbol != "ECB"
+            // Given a passphrase in place of a key, CryptoJS derives an IV and ignores this one.
+            let isFixed = site["iv"]?.constantData != nil && site["key"]?.text == nil
+            return needsFreshIV && isFixed ? site.fault("the IV is a constant") : nil
+        }
         let ciphers = app.eachCall(to: CryptoAPIs.ciphers) { site in
             if site["op"].integer == 1 || site.usesECB == true || site["algorithm"].integer == 4 { return .pass }
             guard site["iv"].integer == 0 || site["iv"].constantData != nil else { return site.passingIfFresh("iv") }
@@ -40,6 +48,6 @@ struct StaticIV: Rule {
                 ? site.passingIfFresh("data")
                 : .failing([site.fault("the nonce is a constant", following: "data").rated(nil, .likely)])
         }
-        return ciphers + nonces + app.scriptedCode
+        return ciphers + nonces + scripted + app.scriptedCode
     }
 }

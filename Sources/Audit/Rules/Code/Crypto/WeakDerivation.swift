@@ -1,4 +1,6 @@
+import DataFlow
 import Facts
+import ScriptFlow
 import Text
 
 struct WeakDerivation: Rule {
@@ -34,7 +36,13 @@ struct WeakDerivation: Rule {
     var watchlist: Watchlist { Watchlist(apis: [CryptoAPIs.derivation]) }
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
-        app.eachCall(to: [CryptoAPIs.derivation]) { site in
+        let scripted = app.scriptFaults(in: .derivation) { site in
+            if let rounds = site["rounds"]?.integer, rounds < Self.fewestRounds {
+                return site.fault("only \(rounds.counting("round"))")
+            }
+            return site["salt"]?.constantData == nil ? nil : site.fault("the salt is fixed")
+        }
+        return app.eachCall(to: [CryptoAPIs.derivation]) { site in
             let rounds = site.judging("rounds") {
                 $0 < Self.fewestRounds ? site.fault("only \($0.counting("round"))").ratedLowInTracker : nil
             }
@@ -43,6 +51,6 @@ struct WeakDerivation: Rule {
                 + (isFixed
                     ? .failing([site.fault("the salt is fixed", following: "salt").ratedLowInTracker])
                     : site.passingIfFresh("salt"))
-        } + app.scriptedCode
+        } + scripted + app.scriptedCode
     }
 }

@@ -25,6 +25,9 @@ struct WeakHash: Rule {
     var watchlist: Watchlist { Watchlist(apis: Self.apis) }
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
-        app.eachMention(of: Self.apis) { $0.fault().ratedInSDK(.info) } + app.scriptedCode
+        let scripted = app.scriptFaults(in: .sink(.hash)) { site in
+            ["MD5", "SHA1"].contains(site.algorithm) ? site.fault(nil).ratedInSDK(.info) : nil
+        }
+        return app.eachMention(of: Self.apis) { $0.fault().ratedInSDK(.info) } + scripted + app.scriptedCode
     }
 }

@@ -27,7 +27,8 @@ struct SecretInURL: Rule {
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
         app.eachFlow(from: .secret, to: [.url, .openURL, .webContent]) { site in
-            guard site.carriesSecret, site.flow.api != WebViewAPIs.htmlLoad.name else { return nil }
+            guard site.carriesSecret, site.flow.api != WebViewAPIs.htmlLoad.name, !(site.isInScript && site.endsInHTML)
+            else { return nil }
             let isCleartext = (site.flow.content.texts + site.flow.content.literals).contains {
                 $0.begins(with: "http://")
             }

@@ -30,14 +30,14 @@ struct URLCache: Rule {
     var watchlist: Watchlist { Watchlist(apis: Self.caching + Self.switches) }
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
-        let uncached = app.flows(from: .secret, to: [.request, .url]).filter { $0.binary.names(anyOf: Self.switches) }
-        let doubt = uncached.first { $0.binary.names(anyOf: Self.caching) }
+        let uncached = app.flows(from: .secret, to: [.request, .url]).filter { $0.file.names(anyOf: Self.switches) }
+        let doubt = uncached.first { $0.file.names(anyOf: Self.caching) }
         return app.eachFlow(from: .secret, to: [.request, .url]) { site in
-            guard site.carriesSecret, site.binary.names(anyOf: Self.caching), !site.binary.names(anyOf: Self.switches)
+            guard site.carriesSecret, site.file.names(anyOf: Self.caching), !site.file.names(anyOf: Self.switches)
             else {
                 return nil
             }
             return site.fault("is sent by a binary whose sessions all cache to disk").rated(nil, .likely)
-        } + .gap(doubt.map { _ in "it has sessions that cache and sessions that do not" }, at: doubt?.binary.path ?? "")
+        } + .gap(doubt.map { _ in "it has sessions that cache and sessions that do not" }, at: doubt?.file.path ?? "")
     }
 }

@@ -1,6 +1,7 @@
 import DataFlow
 import Facts
 import Report
+import ScriptFlow
 import Text
 
 struct FileOriginAccess: Rule {
@@ -24,23 +25,27 @@ struct FileOriginAccess: Rule {
     var watchlist: Watchlist { Watchlist(apis: [Self.setter], phrases: Self.keys) }
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
-        app.eachBinary(reading: .contents) { binary in
-            let named = binary.evidence(ofPhrases: Self.keys, detail: "named among its strings")
-            guard !named.isEmpty else { return .pass }
-            guard binary.code.isDecoded else {
-                return .failing(named.map { Fault($0, inCodeOf: binary.origin).rated(.low, .review) })
-            }
-            let outcomes = app.sites(of: [Self.setter], in: binary).compactMap { site -> Outcome? in
-                guard let key = site["key"].texts.first(where: { Self.keys.contains(where: $0.ends) }) else {
-                    return nil
-                }
-                return site.isDormant
-                    ? site.unknown("the condition")
-                    : site.judging("value") { $0 == 1 ? site.fault(key + " is on") : nil }
-            }
-            return outcomes.isEmpty
-                ? .gap("how it uses \(named[0].excerpt ?? "") could not be worked out", at: binary.path)
-                : .sum(outcomes)
+        let scripted = Self.keys.map { key in
+            app.scriptFaults(in: .webView) { $0[key]?.integer == 1 ? $0.fault(key + " is on") : nil }
         }
+        return .sum(scripted)
+            + app.eachBinary(reading: .contents) { binary in
+                let named = binary.evidence(ofPhrases: Self.keys, detail: "named among its strings")
+                guard !named.isEmpty else { return .pass }
+                guard binary.code.isDecoded else {
+                    return .failing(named.map { Fault($0, inCodeOf: binary.origin).rated(.low, .review) })
+                }
+                let outcomes = app.sites(of: [Self.setter], in: binary).compactMap { site -> Outcome? in
+                    guard let key = site["key"].texts.first(where: { Self.keys.contains(where: $0.ends) }) else {
+                        return nil
+                    }
+                    return site.isDormant
+                        ? site.unknown("the condition")
+                        : site.judging("value") { $0 == 1 ? site.fault(key + " is on") : nil }
+                }
+                return outcomes.isEmpty
+                    ? .gap("how it uses \(named[0].excerpt ?? "") could not be worked out", at: binary.path)
+                    : .sum(outcomes)
+            }
     }
 }

@@ -1,6 +1,7 @@
 import DataFlow
 import Facts
 import Report
+import ScriptFlow
 
 struct Inspectable: Rule {
     private static let setters: [API] = [
@@ -21,14 +22,19 @@ struct Inspectable: Rule {
     var watchlist: Watchlist { Watchlist(apis: Self.setters) }
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
-        app.eachCall(to: Self.setters) {
-            $0.isOwn ? $0.fault() : nil
-        } judge: { site in
-            site.isDormant
-                ? site.unknown("the condition")
-                : site.judging("value") {
-                    $0 == 1 ? site.fault("inspection is on").rated(nil, site.call.isConditional ? .likely : nil) : nil
-                }
+        let scripted = app.scriptFaults(in: .webView) { site in
+            site["webviewDebuggingEnabled"]?.integer == 1 ? site.fault("inspection is on") : nil
         }
+        return scripted
+            + app.eachCall(to: Self.setters) {
+                $0.isOwn ? $0.fault() : nil
+            } judge: { site in
+                site.isDormant
+                    ? site.unknown("the condition")
+                    : site.judging("value") {
+                        $0 == 1
+                            ? site.fault("inspection is on").rated(nil, site.call.isConditional ? .likely : nil) : nil
+                    }
+            }
     }
 }

@@ -39,7 +39,7 @@ struct ScriptBridge: Rule {
         }
         guard app.mainBundle?.info?["WKAppBoundDomains"] == nil else { return bridges }
         let reaches = app.eachFlow(from: [.page], to: Self.sinks) { site in
-            guard !site.isNavigation, !site.binary.names(anyOf: [Self.origin]) else { return nil }
+            guard !site.isNavigation, !site.file.names(anyOf: [Self.origin]) else { return nil }
             return site.fault("reaches \(site.flow.api), and nothing checks which site sent it", .medium)
         }
         return bridges + .failing(reaches.faults)

@@ -61,7 +61,7 @@ struct ScriptExposure: Rule {
             app.names(anyOf: WebViewAPIs.classes)
             ? app.notableFiles.filter { file in Self.passwordFields.contains { file.phrases[$0] != nil } } : []
         let given = app.eachFlow(from: Set.secret.union(Set.personal), to: [.script, .webContent]) { site in
-            let isHTML = site.flow.api == WebViewAPIs.htmlLoad.name
+            let isHTML = [WebViewAPIs.htmlLoad.name, "WebView.source.html"].contains(site.flow.api)
             guard site.sink == .script || isHTML, site.carriesSecret || Set.personal.contains(site.source) else {
                 return nil
             }

@@ -31,13 +31,13 @@ struct UntrustedContent: Rule {
         let loads = app.sites(of: WebViewAPIs.loads)
         return app.eachFlow(from: Set.outside.union(Set.halfTrusted).union([.input]), to: [.webContent]) { site in
             guard let (what, severity) = Self.judge(site) else { return nil }
-            let hasBridge = site.binary.names(anyOf: WebViewAPIs.bridges)
+            let hasBridge = site.file.names(anyOf: WebViewAPIs.bridges)
             let isRaised = hasBridge && severity == .medium
             var fault = site.fault(
                 what + (hasBridge ? ", in an app that gives pages a bridge" : ""), isRaised ? .high : severity)
             // The first release knew this place by other words.
             if let load = loads.first(where: {
-                $0.call.address == site.flow.place.address && $0.binary.path == site.binary.path
+                $0.call.address == site.flow.place.address && $0.binary.path == site.file.path
             }) {
                 let isNear = load["content"].outsideSource != nil
                 fault.identity =
@@ -49,7 +49,7 @@ struct UntrustedContent: Rule {
 
     private static func judge(_ site: FlowSite) -> (what: String, severity: Severity)? {
         let flow = site.flow
-        if flow.api.begins(with: "loadHTMLString") || flow.api.begins(with: "loadData") {
+        if site.endsInHTML {
             guard !flow.treatments.contains(.escaped) else { return nil }
             let severity: Severity = site.source == .input ? .medium : Set.outside.contains(site.source) ? .high : .low
             return ("becomes a page's HTML with no escaping", site.isNavigation ? .low : severity)
