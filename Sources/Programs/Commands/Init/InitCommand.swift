@@ -14,7 +14,8 @@ struct InitCommand: Command {
             It writes \(PolicyFile.defaultName) and \(StarterPolicy.baselineName) in the working folder, and replaces \
             neither. Where there is a policy, it writes only the baseline.
             """,
-        options: [.profile, .asOf, .advisories, .dsym, .jobs, .limit], examples: ["ipascan init Shop.ipa"])
+        options: [.profile, .asOf, .advisories, .lockFile, .dsym, .jobs, .limit],
+        examples: ["ipascan init Shop.ipa"])
 
     private let input: String
     /// Nil where the team has none yet.
