@@ -12,6 +12,8 @@ package struct Watchlist: Sendable {
     package let patterns: [CustomPattern]
     /// Lines that add to the models of APIs.
     package let models: [String]
+    /// Set where no output will show the instructions at a place.
+    package var skipsExcerpts = false
 
     package init(
         exportEndings: [String] = [], apis: [API] = [], implementations: [String] = [], phrases: [String] = [],
@@ -30,5 +32,6 @@ package struct Watchlist: Sendable {
             exportEndings: lists.flatMap(\.exportEndings).uniqued(), apis: lists.flatMap(\.apis),
             implementations: lists.flatMap(\.implementations).uniqued(), phrases: lists.flatMap(\.phrases).uniqued(),
             patterns: lists.flatMap(\.patterns), models: lists.flatMap(\.models))
+        skipsExcerpts = lists.contains(where: \.skipsExcerpts)
     }
 }

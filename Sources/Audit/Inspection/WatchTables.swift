@@ -12,9 +12,11 @@ package final class WatchTables: Sendable {
         let names = NameJudge(
             holdsCredential: { $0.namesStoredCredential }, namesSecret: { Self.namesSecret($0) },
             looksRandom: { GenericSecret.looksRandom($0) })
-        code = CodeWatch(
+        var code = CodeWatch(
             apis: list.apis, implementations: list.implementations, models: ModelTable(extra: list.models), names: names
         )
+        code.skipsExcerpts = list.skipsExcerpts
+        self.code = code
         phrases = PhraseSet(list.phrases)
     }
 

@@ -115,7 +115,9 @@ package final class CodeAnalysis {
         if program.scope == .whole { takeInventory(survey) }
         facts.releasedNames = frontEnd.names.releasedNames
         facts.isCut = program.firstCut != nil || program.stepsLeft <= 0
-        facts.excerpts = Annotator(frontEnd, program: program).excerpts(at: facts.citedAddresses)
+        if !watch.skipsExcerpts {
+            facts.excerpts = Annotator(frontEnd, program: program).excerpts(at: facts.citedAddresses)
+        }
     }
 
     private func readImplementations() {

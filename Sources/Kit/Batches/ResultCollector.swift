@@ -23,6 +23,8 @@ package final class ResultCollector: Sendable {
     private let baselineFolder: ResultFolder?
     /// Whether an outline is too little to keep of each report.
     let needsWholeReports: Bool
+    /// Whether any output shows the instructions at a place.
+    let showsCode: Bool
     private let onResult: @Sendable (AppResult) -> Void
     private let state = Monitor(State())
 
@@ -36,6 +38,7 @@ package final class ResultCollector: Sendable {
         self.folder = folderHoldsBaseline ? folder?.latest : folder
         baselineFolder = folderHoldsBaseline ? folder : nil
         self.onResult = onResult
+        showsCode = folder != nil || formats.contains(.json) || formats.contains(.html)
         needsWholeReports = folder == nil && (!inputs.isBatch || formats.contains(where: \.listsPlaces))
     }
 

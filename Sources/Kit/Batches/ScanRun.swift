@@ -26,6 +26,7 @@ package struct ScanRun {
         self.collector = collector
         auditor = try Auditor(options, policy: collector.judge.policy)
         auditor.threadCount = resources.threadCount
+        auditor.quotesCode = collector.showsCode
         let needsWorkers = collector.inputs.isBatch || collector.folder != nil || resources.memory != nil
         pool = try needsWorkers ? WorkerPool(options, resources: resources, collector: collector) : nil
     }

@@ -23,6 +23,8 @@ package struct Auditor: Sendable {
     package var advisories: Advisories?
     package var debugSymbols = DebugSymbolFiles()
     package var sourceRoot: String?
+    /// Whether places get their instructions, which only JSON and HTML show.
+    package var quotesCode = true
     package var lockFiles: [LockFile] = []
 
     package init() {}
@@ -37,6 +39,9 @@ package struct Auditor: Sendable {
     }
 
     func auditKeepingSecrets(_ tree: AppTree) throws -> (report: Report, secrets: SecretMask) {
+        var watchlist = watchlist
+        // Excerpts also say where functions begin, which a dSYM's symbols need.
+        watchlist.skipsExcerpts = !quotesCode && debugSymbols.isEmpty && tree.debugSymbols.isEmpty
         let deadline = Deadline(limits: limits)
         var inspected = try Inspection(limits: limits, watchlist: watchlist, threadCount: threadCount).run(
             on: tree, until: deadline)

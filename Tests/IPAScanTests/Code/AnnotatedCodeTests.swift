@@ -35,6 +35,14 @@ import Text
         #expect(page.pieces(separatedBy: "<").contains { $0.begins(with: "b>0x") && $0.includes("  bl  ") })
     }
 
+    @Test func aScanThatShowsNoCodeDiffersInNothingElse() throws {
+        var quoted = try Self.weak.get()
+        let plain = try audit(Project.weakSample) { $0.quotesCode = false }
+        #expect(plain != quoted)
+        quoted.editPlaces { $0.code = nil }
+        #expect(plain == quoted)
+    }
+
     @Test func showCodeAgreesWithLLVMOnEveryCall() throws {
         let scratch = try Scratch()
         let binary = try scratch.write("WeakShop", AppFiles(at: Project.weakSample)["WeakShop"])

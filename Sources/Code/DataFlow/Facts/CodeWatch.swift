@@ -11,6 +11,7 @@ package struct CodeWatch: Sendable {
     let implementations: NameTable<Bool>
     let systemCall: Int?
     let names: NameJudge
+    package var skipsExcerpts = false
 
     package init(apis: [API], implementations: [String], models: ModelTable, names: NameJudge) {
         let merged = Dictionary(apis.map { ($0, $0) }) { $0.merged(with: $1) }
