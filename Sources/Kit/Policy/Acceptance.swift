@@ -68,10 +68,18 @@ package struct Acceptance: Sendable {
         bundleIDs.map { app.bundleId?.fits(anyOf: $0, ignoringCase: true) == true } ?? true
     }
 
+    /// A framework is a component of its own until the catalogue learns its SDK, and an entry must outlast that.
+    private static func componentNames(of place: Evidence, in finding: Finding) -> [String] {
+        guard let component = finding.component else { return [] }
+        return [component] + place.path.pathComponents.compactMap { $0.removing(suffix: ".framework") }.suffix(1)
+    }
+
     /// By all conditions but the fingerprints, which `AcceptanceIndex` looks up. A folder's path covers all in it.
     func covers(_ place: Evidence, of finding: Finding) -> Bool {
         rules.map { finding.rule.fits(anyOf: $0) } ?? true
-            && components.map { finding.component?.fits(anyOf: $0, ignoringCase: true) == true } ?? true
+            && components.map { names in
+                Self.componentNames(of: place, in: finding).contains { $0.fits(anyOf: names, ignoringCase: true) }
+            } ?? true
             && paths.map { paths in place.path.lineage.contains { !$0.isEmpty && $0.fits(anyOf: paths) } } ?? true
     }
 }

@@ -55,6 +55,13 @@ struct PolicyTests {
         #expect(error?.description.includes(message) == true, "\(String(describing: error))")
     }
 
+    @Test func aComponentIsStillAcceptedByItsFrameworkOnceItHasAnotherName() throws {
+        var report = try Self.weak.get()
+        report.findings.editEach { if $0.component == "ParcelTrack" { $0.component = "Parcel SDK" } }
+        try Policy(yaml: "accept: [{component: ParcelTrack, reason: Not ours}]").apply(to: &report)
+        #expect(Set(report.suppressed.map(\.component)) == ["Parcel SDK"])
+    }
+
     @Test func aliasesMayRepeatOnlySoMuch() throws {
         func policy(aliases count: Int) throws -> Policy {
             let entry = "&a {reason: \(String(repeating: "x", count: 100_000)), path: a}"
