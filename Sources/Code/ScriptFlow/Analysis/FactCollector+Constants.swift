@@ -7,10 +7,14 @@ import Text
 extension FactCollector {
     /// Those under a property's name, after `Bearer`, or after a parameter's name in a URL.
     func collectConstants() {
-        for write in graph.writes where write.name >= 0 && isWithinBounds && graph[write.value].kind != .function {
-            guard let text = candidate(write.value), resolver.names.withView(of: write.name, judge.namesSecret) else {
-                continue
-            }
+        // Resolving a value costs more than judging a name, and most names recur.
+        var verdicts: [Name: Bool] = [:]
+        for write in graph.writes where write.name >= 0 && isWithinBounds {
+            let kind = graph[write.value].kind
+            guard kind != .function, kind != .object, kind != .text || candidate(write.value) != nil else { continue }
+            let isSecret = verdicts[write.name] ?? resolver.names.withView(of: write.name, judge.namesSecret)
+            verdicts[write.name] = isSecret
+            guard isSecret, let text = candidate(write.value) else { continue }
             add(text, named: resolver.names[write.name], at: write.position, in: write.function)
         }
         for run in graph.runs() where !resolver.authorship.isLibrary(run.function) && isWithinBounds {
@@ -21,8 +25,8 @@ extension FactCollector {
                 {
                     let token = resolver.names[record.first].removing(prefix: "Bearer ") ?? ""
                     add(token, named: "Authorization", at: record.position, in: run.function)
-                } else if record.kind == .sum, let text = candidate(record.second),
-                    let name = name(endingText: record.first)
+                } else if record.kind == .sum, let name = name(endingText: record.first),
+                    let text = candidate(record.second)
                 {
                     add(text, named: name, at: record.position, in: run.function)
                 }
@@ -40,11 +44,9 @@ extension FactCollector {
     }
 
     private func name(endingText node: Node) -> String? {
-        guard
-            let text = resolver.text(of: graph[node].kind == .sum ? graph[node].second : node).map({
-                resolver.names[$0]
-            })
-        else { return nil }
+        let end = graph[graph.following(graph[node].kind == .sum ? graph[node].second : node)]
+        guard end.kind == .text else { return nil }
+        let text = resolver.names[end.first]
         if text.ends(with: "Bearer ") { return "Authorization" }
         return Self.parameter(ending: text).flatMap { $0 == "key" ? "api key" : $0 }
     }

@@ -28,12 +28,13 @@ struct Heap {
     private static var mostUnhashed: Int32 { 12 }
 
     private var entries: [Entry] = []
-    private var latestOfObject: [Int32]
+    private var latestOfObject: [Int32] = []
     /// Only for the larger objects.
     private var latestOfName: [Int: Int32] = [:]
 
+    /// With room for the nodes that the analysis adds, so that no array is copied to grow.
     init(nodeCount: Int, writeCount: Int) {
-        latestOfObject = Array(repeating: -1, count: nodeCount)
+        latestOfObject.reserveCapacity(2 * nodeCount)
         entries.reserveCapacity(2 * writeCount)
     }
 

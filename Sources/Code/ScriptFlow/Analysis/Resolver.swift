@@ -58,6 +58,8 @@ final class Resolver {
         models = ModelIndex(names: &names)
         heap = Heap(nodeCount: script.graph.nodes.count, writeCount: script.graph.writes.count)
         stepsLeft = 500_000 + 8 * script.graph.nodes.count
+        answers.reserveCapacity(2 * graph.nodes.count)
+        lists.reserveCapacity(graph.nodes.count / 4)
         forget()
     }
 
@@ -65,7 +67,7 @@ final class Resolver {
     func forget() {
         answers.removeAll(keepingCapacity: true)
         answers += repeatElement(Self.unvisited, count: graph.nodes.count)
-        lists = []
+        lists.removeAll(keepingCapacity: true)
     }
 
     func definitions(of node: Node) -> Definitions {
@@ -133,7 +135,7 @@ final class Resolver {
     private func member(_ name: Name, of object: Node, readAt reader: Node) -> Definitions {
         var found = stored(name, in: object)
         if isView(name, of: object) { found.insert(object) }
-        guard object > ScriptGraph.false else { return found }
+        guard object > ScriptGraph.false, !graph[object].isConstant else { return found }
         let key = Heap.key(object, name)
         if let first = firstReads[key] {
             found.insert(first)

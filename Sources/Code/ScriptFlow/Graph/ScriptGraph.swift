@@ -148,8 +148,10 @@ struct ScriptGraph {
     func function(of node: Node) -> FunctionID { runFunctions[runStarts.lastIndex(atMost: node) ?? 0] }
 
     /// All nodes, in stretches that belong to one function.
-    func runs() -> [(function: FunctionID, nodes: Range<Node>)] {
-        zip(runFunctions, zip(runStarts, runStarts.dropFirst() + [Node(nodes.count)])).map { ($0, $1.0..<$1.1) }
+    func runs() -> some Sequence<(function: FunctionID, nodes: Range<Node>)> {
+        runStarts.indices.lazy.map { [runStarts, runFunctions, end = Node(nodes.count)] index in
+            (runFunctions[index], runStarts[index]..<(index + 1 < runStarts.count ? runStarts[index + 1] : end))
+        }
     }
 
     func operandCount(of node: Node) -> Int { Int(operands[Int(self[node].second)]) }
