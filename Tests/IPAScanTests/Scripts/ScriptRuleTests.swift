@@ -76,7 +76,7 @@ import Testing
     @Test func aURLBelongsToTheModuleThatHoldsIt() throws {
         let report = try audit(
             """
-            __d(function(g,r,i,a,m,e,d){e.isAxiosError="See http://docs.client.dev/errors."},0,[]);
+            __d(function(g,r,i,a,m,e,d){e.isAxiosError="http://relay.client.dev/v2"},0,[]);
             __d(function(g,r,i,a,m,e,d){e.base="http://api.shop.dev/v1?a="},1,[0]);__r(1);
             """, at: "main.jsbundle")
         let found = report.findings.filter { $0.rule == "network.cleartext-url" }
