@@ -78,7 +78,7 @@ let package = Package(
         support.target("CKernels"),
         support.target("Cryptography", uses: "Bytes CKernels COpenSSL Time"),
         .target(
-            name: "CDwarfLookup", dependencies: ["CDwarf"], path: "Sources/Support/CDwarfLookup",
+            name: "CDwarfLookup", dependencies: targets("CDwarf"), path: "Sources/Support/CDwarfLookup",
             linkerSettings: [.linkedLibrary("dwarf")]),
         support.target("Disassembly", uses: "Bytes CCapstone Platform Text"),
         support.target("Vectorscan", uses: "Bytes CVectorscan"),
