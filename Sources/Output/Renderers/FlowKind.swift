@@ -12,7 +12,7 @@ enum FlowKind {
     private static let sinks: KeyValuePairs<String, String> = [
         "web-content": "Web view", "script": "JavaScript", "open-url": "Opened URL", "file-path": "File path",
         "sql": "SQL query", "unarchive": "Unarchiver", "file": "File", "defaults": "UserDefaults",
-        "keychain": "Keychain", "database": "Database", "log": "Log", "pasteboard": "Pasteboard", "url": "Request URL",
+        "keychain": "Keychain", "database": "Database", "log": "Log", "pasteboard": "Pasteboard", "url": "URL",
         "request": "Request", "hash": "Hash", "crypto-key": "Crypto key",
     ]
 

@@ -39,9 +39,10 @@ struct FlowWording {
     /// All that carries the data shares one line.
     var lines: [FlowLine] {
         let sources = steps.filter { $0.role == .from }.prefix(1).map { step in
-            FlowLine(
-                role: .from, subject: step.function ?? step.stepText,
-                note: step.function == nil ? step.place : step.detail)
+            // A delegate's method is its own source, and need not be named twice.
+            let detail = step.detail.flatMap { step.function?.includes($0) == true ? nil : $0 }
+            return FlowLine(
+                role: .from, subject: step.function ?? step.stepText, note: step.function == nil ? step.place : detail)
         }
         let carriers = steps.filter { $0.role == .via }.map(\.stepText).uniqued()
         let rest = carriers.count > Self.mostCarriers ? ["and \(carriers.count - Self.mostCarriers) more"] : []

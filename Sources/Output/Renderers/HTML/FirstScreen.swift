@@ -12,13 +12,13 @@ struct FirstScreen {
     let cards: [FindingCard]
 
     @MarkupBuilder var markup: Markup {
+        gate
         if let cause = report.incompleteness {
             Markup.banner(.bad, "This scan is incomplete, so there is no grade.", cause)
         } else if report.score.headline.provisional {
             Markup.banner(
                 .warning, "The grade is provisional.", "Some code was not analysed, and may hold more faults.")
         }
-        gate
         Tag.header {
             icon
             identity

@@ -44,7 +44,8 @@ struct FlowSection {
 
     private func entry(_ route: FlowRoute, isOpen: Bool) -> Markup {
         let foreign = route.flows.count { $0.record.owner == .thirdParty || $0.record.owner == .apple }
-        let notes = [route.flows.count.counting("flow"), foreign == 0 ? nil : "\(foreign) in third-party code"]
+        let share = foreign == route.flows.count ? "third-party" : "\(foreign) third-party"
+        let notes = [route.flows.count.counting("flow"), foreign == 0 ? nil : share]
         return Tag.details(
             route.isOwn ? "route" : "route foreign",
             with: [.set(.id, route.anchor), isOpen ? .open : nil] + route.attributes

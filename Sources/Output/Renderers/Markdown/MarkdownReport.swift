@@ -66,13 +66,14 @@ struct MarkdownReport {
     }
 
     private var gaps: [String] {
-        let unread = report.unreadPaths.map {
-            "Not read: \(Markdown.code($0.paths.firstAndCount)) \(Markdown.prose($0.reason, limit: 200))"
+        let unread = report.unreadPaths.map { reason, paths in
+            "Not read: \(paths.map { Markdown.code($0) }.firstAndCount): \(Markdown.prose(reason, limit: 200))"
         }
         let unassessed = report.unassessedChecks.map { reason, checks in
             "Not assessed: \(Markdown.prose(checks.subject(naming: 2))): \(Markdown.prose(reason, limit: 200))"
         }
-        return Markdown.list(unread, limit: 5) + Markdown.list(unassessed, limit: 5)
+        let limit = showsOnlyNew ? 2 : 5
+        return Markdown.list(unread, limit: limit) + Markdown.list(unassessed, limit: limit)
     }
 
     private func lines(for group: FindingGroup) -> [String] {

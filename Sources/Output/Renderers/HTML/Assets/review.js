@@ -257,7 +257,7 @@ class Review {
     const sentences = [
       places.length + controls.length
         ? `To export: ${count(places, "place")} and ${count(controls, "manual test")}.`
-        : "Nothing to export: there is no mark that the policy lacks.",
+        : "Nothing new to export.",
       unexplained.length && `Add a note to the ${count(unexplained, "accepted place")} without one, or the policy is refused.`,
       !this.marks.isKept && "This browser keeps nothing for this page, so export before you close it.",
     ];
