@@ -109,7 +109,7 @@ struct FindingCard {
         return Tag.div("part", with: attributes) {
             if !isAlone {
                 Tag.p("owner") {
-                    Tag.b { finding.ownerName.capitalizedFirst }
+                    Tag.b { finding.owner == .app ? "The app" : finding.ownerName }
                     if finding.confidence != group.confidence {
                         Tag.span("note") { " confidence: \(finding.confidence)" }
                     }
