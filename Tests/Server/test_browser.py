@@ -106,6 +106,25 @@ class BrowserTests(ServerTest):
         self.one("[id='finding-ats.arbitrary-loads']")
         self.assertEqual(self.browser.get_log("browser"), [])
 
+    def test_all_places_of_a_finding_are_triaged_at_once_and_one_is_reopened(self):
+        digest = self.server.scan(WEAK.read_bytes()).json["sha256"]
+        self.browser.get(f"{self.server.url}/report?hash={digest}")
+        self.sign_in(KEY)
+
+        def decide(button, state):
+            self.browser.execute_script("arguments[0].click()", self.one(button))
+            count = int(self.one("#review h2").text.split()[1])
+            self.one(f"#review [value={state}]").click()
+            self.fill("#review", note="Test data")
+            return count
+
+        count = decide(".review-all button", "false-positive")
+        self.assertGreater(count, 1)
+        self.until(lambda: len(self.all("[id^=accepted-] .byline")) >= count)
+        self.assertEqual(len(self.server.get("triage", hash=digest).json["decisions"]), count)
+        decide("[id^=accepted-] [data-fingerprint] > button.review", "open")
+        self.until(lambda: len(self.server.get("triage", hash=digest).json["decisions"]) == count - 1)
+
     def test_a_viewer_finds_a_host_across_apps_and_is_offered_no_change(self):
         uploader = self.server.token("uploader")
         uploader.scan(build("1", Backend="https://api.orders.dev/"))

@@ -140,7 +140,7 @@ class TriageTests(ServerTest):
         self.assertEqual(self.reviewer.get("portfolio").json["apps"][0]["suppressed"], 1)
         # As if two days had passed.
         self.server.sql("UPDATE decisions SET expires = expires - 2 * 86400")
-        self.server.sql("UPDATE scans SET stale_at = stale_at - 2 * 86400")
+        self.server.sql("UPDATE scans SET stale_at = stale_at - 2 * 86400, revision = revision + 1")
         self.assertEqual(self.reviewer.get("portfolio").json["apps"][0]["suppressed"], 0)
 
     def test_a_place_that_is_worse_or_has_a_new_twin_needs_another_look(self):
