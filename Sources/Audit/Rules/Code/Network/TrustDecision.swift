@@ -1,6 +1,5 @@
 import Bytes
 import DataFlow
-import Report
 import Text
 
 /// Judges one place that makes a credential of a server's trust object.
@@ -49,10 +48,13 @@ struct TrustDecision {
         var fault = site.fault("the server is accepted with no successful evaluation", following: "trust")
             .rated(nil, dispositions?.contains(0) == true ? .certain : .likely)
         if let handOver {
-            var step = Evidence(
-                path: site.binary.path, arch: fault.evidence.arch, detail: "the credential is used here")
-            step.address = handOver.address.hexAddress
-            fault.evidence.trace = (fault.evidence.trace ?? []) + [step]
+            // The fault is in handing the credential over. Its identity stays that of the call that makes it.
+            var making = site.place
+            making.detail = "the credential is made here"
+            fault.evidence.trace = [making] + (fault.evidence.trace ?? [])
+            fault.evidence.address = handOver.address.hexAddress
+            fault.evidence.api = handOver.isIndirect ? "completionHandler" : handOver.name
+            fault.evidence.arguments = nil
         }
         return .failing([fault.violating(site.call.outermost.isReached(from: [Self.webViewDelegate]) ? 397 : 396)])
     }
