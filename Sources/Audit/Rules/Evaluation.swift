@@ -47,7 +47,9 @@ extension RuleDescription {
             check.mobileTop10 = standards.mobileTop10
             check.regulations = Compliance.regulations(for: standards)
         } else if !outcome.wasJudged {
-            (check.status, check.reason) = (.notApplicable, outcome.exemption ?? "the app has nothing that it covers")
+            (check.status, check.reason) = (
+                .notApplicable, outcome.exemption ?? "the app has nothing that this rule checks"
+            )
         } else {
             check.evidence = outcome.defences.map { fingerprinted(Fault($0, origin: .app), of: app) }
         }

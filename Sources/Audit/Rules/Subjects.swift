@@ -105,7 +105,7 @@ extension AppFacts {
         let unsearched = searched.first { $0.searchGap != nil }
         return .failing(searched.flatMap { file in file.sightings.compactMap { judge(file, $0) } })
             + .gap(unsearched?.searchGap, at: unsearched?.path ?? "") + eachBinary(reading: .bytes) { _ in .pass }
-            + .gap(lostFilePath.map { _ in "it is not there to be searched" }, at: lostFilePath ?? "")
+            + .gap(lostFilePath.map { _ in "the file is missing, so it could not be searched" }, at: lostFilePath ?? "")
     }
 
     /// An Xcode archive is signed again at export, so how it is signed now is only of interest.

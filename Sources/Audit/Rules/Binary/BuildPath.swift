@@ -3,7 +3,7 @@ import Secrets
 
 struct BuildPath: Rule {
     let description = RuleDescription(
-        id: "binary.build-path", title: "The builder's home folder shows", severity: .info,
+        id: "binary.build-path", title: "The binary contains a build machine's path", severity: .info,
         category: .release,
         why: "Paths from the build machine give away a user name and how the project is laid out.",
         remedy: """

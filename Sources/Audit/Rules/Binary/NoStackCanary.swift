@@ -2,7 +2,7 @@ import Facts
 
 struct NoStackCanary: Rule {
     let description = RuleDescription(
-        id: "binary.no-stack-canary", title: "Buffer-handling code has no stack canary", severity: .low,
+        id: "binary.no-stack-canary", title: "Code is built without stack protection", severity: .low,
         category: .release,
         why: """
             A canary stops the app when a buffer on the stack overflows, before the overwritten return address is \

@@ -9,7 +9,7 @@ struct UnsafeFunction: Rule {
     ].map(API.passive)
 
     let description = RuleDescription(
-        id: "binary.unsafe-function", title: "C functions that cannot be used safely", severity: .low,
+        id: "binary.unsafe-function", title: "Unsafe C functions are used", severity: .low,
         why: """
             They write without knowing the buffer's size, or hand text to a shell, so input that is too long or \
             crafted takes control.

@@ -5,7 +5,7 @@ struct UnsafeRunPath: Rule {
     private static let systemFolders = ["/System/", "/usr/lib/", "/Developer/"]
 
     let description = RuleDescription(
-        id: "binary.unsafe-rpath", title: "Libraries are sought outside the app", severity: .medium,
+        id: "binary.unsafe-rpath", title: "Libraries may be loaded from outside the app", severity: .medium,
         category: .release,
         why: """
             Wherever someone can write to that place, such as on a Mac or a jailbroken device, they can have the app \

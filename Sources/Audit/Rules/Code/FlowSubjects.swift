@@ -121,7 +121,7 @@ extension AppFacts {
         let cut = auditedBinaries.first(where: \.code.isCut)
         var outcome = undecodedCode + scriptedCode
         if hasSource, let (path, first) = counts.first(where: { $0.1.gap != nil }) {
-            let tally = "\(followed) of \(total.counting("call")) could be followed back to the end"
+            let tally = "\(followed) of \(total.counting("call")) could be traced to their inputs"
             outcome = outcome + .notAssessed("\(tally); in \(path), \(first.gap ?? "")")
         }
         return outcome + .gap(cut.map { _ in "some of its code is too large to analyse" }, at: cut?.path ?? "")

@@ -37,7 +37,7 @@ struct Site {
     }
 
     func unknown(_ what: String) -> Outcome {
-        .gap("\(what) could not be worked out for \(call.api.title) at \(call.address.hexAddress)", at: binary.path)
+        .gap("could not trace \(what) for \(call.api.title)", at: binary.path + " " + call.address.hexAddress)
     }
 
     /// Judges each value that a number can have. A fault is certain only if all of them are at fault.

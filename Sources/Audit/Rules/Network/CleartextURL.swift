@@ -7,7 +7,7 @@ import Text
 
 struct CleartextURL: Rule {
     let description = RuleDescription(
-        id: "network.cleartext-url", title: "The app holds a URL without TLS", severity: .low,
+        id: "network.cleartext-url", title: "The app contains a URL without TLS", severity: .low,
         why: "Whatever is sent to it or fetched from it can be read and changed by anyone on the network.",
         remedy: "Change the URL to https or wss.",
         standards: Standards(.network1, maswe: 26, mastg: 321, cwe: 319, risk: .communication),

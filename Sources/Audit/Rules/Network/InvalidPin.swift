@@ -2,7 +2,7 @@ import Facts
 
 struct InvalidPin: Rule {
     let description = RuleDescription(
-        id: "pinning.invalid", title: "A pin does not work", severity: .medium,
+        id: "pinning.invalid", title: "A certificate pin is invalid", severity: .medium,
         why: """
             The app looks pinned, but either accepts any certificate that the system trusts, or can reach the host \
             with none.

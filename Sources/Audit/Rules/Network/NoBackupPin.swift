@@ -2,7 +2,7 @@ import Facts
 
 struct NoBackupPin: Rule {
     let description = RuleDescription(
-        id: "pinning.no-backup", title: "A host has only one pin", severity: .low,
+        id: "pinning.no-backup", title: "A pinned host has no backup pin", severity: .low,
         why: """
             When that key has to be replaced, every installed copy of the app loses its connection until it is \
             updated.

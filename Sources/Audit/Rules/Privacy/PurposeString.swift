@@ -15,7 +15,7 @@ struct PurposeString: Rule {
     private static let request = Example.Part.code("[[CLLocationManager new] requestWhenInUseAuthorization];")
 
     let description = RuleDescription(
-        id: "privacy.purpose-string", title: "A permission has no real purpose string", severity: .medium,
+        id: "privacy.purpose-string", title: "A purpose string is missing or says nothing", severity: .medium,
         category: .release,
         why: """
             Users decide on a permission by this text. Without it iOS ends the app or ignores the request, and App Store \

@@ -3,7 +3,7 @@ import Secrets
 
 struct PublicIdentifier: Rule {
     let description = RuleDescription(
-        id: "secret.public-identifier", title: "A key that is made to be shipped", severity: .info,
+        id: "secret.public-identifier", title: "Public API key", severity: .info,
         why: "It is no secret, but others can use it to run up your bill or pollute your data unless it is restricted.",
         remedy: "In the provider's console, restrict it to this bundle id and to the APIs that the app uses.",
         standards: Standards(.storage1, maswe: 4, cwe: 200, risk: .credentials),

@@ -14,7 +14,7 @@ struct PrivateEntitlement: Rule {
     ]
 
     let description = RuleDescription(
-        id: "entitlement.private", title: "The app claims an entitlement that Apple keeps for itself", severity: .high,
+        id: "entitlement.private", title: "The app has a private Apple entitlement", severity: .high,
         category: .release,
         why: """
             These lift the sandbox or give power over other processes. An app that has one was signed for a \

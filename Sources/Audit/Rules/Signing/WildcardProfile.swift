@@ -6,7 +6,7 @@ struct WildcardProfile: Rule {
     private static let key = "application-identifier"
 
     let description = RuleDescription(
-        id: "signing.wildcard-profile", title: "The profile is for any app of the team", severity: .info,
+        id: "signing.wildcard-profile", title: "The provisioning profile has a wildcard App ID", severity: .info,
         category: .release,
         why:
             "Whoever has this profile and its certificate's key can sign other apps with it, under any of the team's ids.",

@@ -192,12 +192,12 @@ final class FlowSearch {
 
     private func describe(_ gap: Gap) -> String {
         switch gap {
-        case .budget: "the budget for analysing it was spent"
-        case .unseenView(let view): "the place that makes \(program.types[composite: view].title) is not known"
+        case .budget: "the analysis reached its limit"
+        case .unseenView(let view): "the code that creates \(program.types[composite: view].title) was not found"
         case .largeFunction(let function):
             "the function at \(program.frontEnd.address(of: function).hexAddress) is too large"
         case .pointers(let function):
-            "the function at \(program.frontEnd.address(of: function).hexAddress) has too many pointers to follow"
+            "the function at \(program.frontEnd.address(of: function).hexAddress) is too complex to follow"
         case .unresolvedCall(let call):
             "the target of the call at \(program.graph[call: call].address.hexAddress) is not known"
         case .unknownCaller(let function):

@@ -3,13 +3,13 @@ import Report
 
 struct BooleanBiometrics: Rule {
     let description = RuleDescription(
-        id: "auth.boolean-biometrics", title: "Face ID or Touch ID only answers yes or no", severity: .medium,
+        id: "auth.boolean-biometrics", title: "Face ID or Touch ID is not tied to a keychain item", severity: .medium,
         why: """
-            On a device that an attacker controls, the answer can be changed to yes. Nothing stays locked without the \
-            user.
+            On a device that an attacker controls, the answer can be changed to yes. The app then acts as if its \
+            user had been recognised.
             """,
         remedy: """
-            Store what the check guards in the keychain with SecAccessControl and biometryCurrentSet, and let reading \
+            Store the protected secret in the keychain with SecAccessControl and biometryCurrentSet, and let reading \
             it be the check.
             """,
         standards: Standards(.auth2, maswe: 20, mastg: 266, cwe: 287, risk: .authentication),

@@ -5,7 +5,7 @@ import Text
 
 struct HardcodedCredential: Rule {
     let description = RuleDescription(
-        id: "auth.hardcoded-credential", title: "A password is built into the code", severity: .high,
+        id: "auth.hardcoded-credential", title: "A password is hard-coded", severity: .high,
         why: "Everyone who downloads the app can read it, and it is the same for all users.",
         remedy: "Let your server check passwords, and remove test accounts from release builds with #if DEBUG.",
         standards: Standards(.auth1, .storage1, maswe: 4, cwe: 259, 798, risk: .credentials),

@@ -2,7 +2,7 @@ import Facts
 
 struct WeakAccessControl: Rule {
     let description = RuleDescription(
-        id: "auth.weak-access-control", title: "A keychain item opens with the passcode or a new fingerprint",
+        id: "auth.weak-access-control", title: "A keychain item can be unlocked with the passcode or a new fingerprint",
         severity: .low, isHardenedOnly: true,
         why: "Someone who has watched the passcode being typed can use it, or enrol their own face or finger.",
         remedy: "Pass biometryCurrentSet alone to SecAccessControlCreateWithFlags.",

@@ -10,13 +10,13 @@ struct HardcodedKey: Rule {
         ]
 
     let description = RuleDescription(
-        id: "crypto.hardcoded-key", title: "A key is built into the code", severity: .high,
+        id: "crypto.hardcoded-key", title: "A cryptographic key is hard-coded", severity: .high,
         why: """
             Everyone who downloads the app has the key, and so can read or forge all that it protects, for every user.
             """,
         remedy: """
-            Make the key on the device, with SymmetricKey(size:) or in the Secure Enclave, and keep it in the \
-            keychain. Treat the shipped key as lost.
+            Generate the key on the device, with SymmetricKey(size:) or in the Secure Enclave, and keep it in the \
+            keychain. Treat the shipped key as compromised.
             """,
         standards: Standards(.crypto2, .storage1, maswe: 3, 4, mastg: 213, cwe: 321, risk: .cryptography),
         triggering: .encryption(key: #""q7Vd2LxR9mKc4TzH""#, keyLength: 16), nearMiss: .encryption())

@@ -7,7 +7,7 @@ struct PasswordHash: Rule {
     private static let broken = ["MD2", "MD4", "MD5", "SHA1"]
 
     let description = RuleDescription(
-        id: "crypto.password-hash", title: "A password goes through a fast hash", severity: .medium,
+        id: "crypto.password-hash", title: "A password is hashed with a fast hash function", severity: .medium,
         why: "Billions of guesses a second can be tried against such a hash, so it hides only the strongest passwords.",
         remedy: """
             Derive it with CCKeyDerivationPBKDF and a random salt, or send the password over TLS and let the server \

@@ -7,7 +7,7 @@ struct WeakDerivation: Rule {
     private static let fewestRounds = 100_000
 
     let description = RuleDescription(
-        id: "crypto.weak-derivation", title: "A key is derived from a password too cheaply", severity: .medium,
+        id: "crypto.weak-derivation", title: "A key is derived from a password with weak settings", severity: .medium,
         why: """
             Few rounds let an attacker try passwords quickly, and a fixed salt lets one table of guesses serve against \
             every user.

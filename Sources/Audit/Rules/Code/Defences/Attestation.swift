@@ -8,7 +8,7 @@ struct Attestation: Rule {
     ].map { API.method($0).passive }
 
     let description = RuleDescription(
-        id: "resilience.no-attestation", title: "The app does not prove itself to its server", severity: .low,
+        id: "resilience.no-attestation", title: "No use of App Attest was found", severity: .low,
         isHardenedOnly: true,
         why: "The server cannot tell the real app from a script or a changed copy.",
         remedy: """

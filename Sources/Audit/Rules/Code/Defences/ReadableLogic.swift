@@ -9,7 +9,7 @@ struct ReadableLogic: Rule {
     ].map(API.passive)
 
     let description = RuleDescription(
-        id: "resilience.readable-logic", title: "Names lead straight to the security code", severity: .low,
+        id: "resilience.readable-logic", title: "Function names reveal the security checks", severity: .low,
         isHardenedOnly: true,
         why: "A function whose name says what it does is found and hooked in minutes.",
         remedy: """

@@ -18,7 +18,7 @@ struct GeneralPasteboard: Rule {
         ].map { API.method($0, Parameter("value", 0)) }).map(\.passive)
 
     let description = RuleDescription(
-        id: "pasteboard.general", title: "Data is put on the shared pasteboard with no limits", severity: .low,
+        id: "pasteboard.general", title: "Data is put on the general pasteboard with no expiry", severity: .low,
         why: "It stays there for any app to paste, and travels to the user's other devices.",
         remedy: "Use setItems(_:options:) with localOnly and an expirationDate for anything private.",
         standards: Standards(.platform3, .storage2, maswe: 30, mastg: 276, 278, 279, 280, cwe: 200, risk: .dataStorage),

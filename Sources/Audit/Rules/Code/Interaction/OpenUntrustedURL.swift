@@ -4,7 +4,7 @@ import Report
 
 struct OpenUntrustedURL: Rule {
     let description = RuleDescription(
-        id: "link.open-untrusted-url", title: "The app opens a URL that a stranger chooses", severity: .medium,
+        id: "link.open-untrusted-url", title: "The app opens an untrusted URL", severity: .medium,
         why: """
             A link can make the app send its user to a phishing page or into another app, together with whatever the \
             app adds to the URL.

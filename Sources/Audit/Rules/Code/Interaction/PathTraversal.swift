@@ -5,7 +5,7 @@ import Text
 
 struct PathTraversal: Rule {
     let description = RuleDescription(
-        id: "input.path-traversal", title: "Text from outside becomes a file's path", severity: .high,
+        id: "input.path-traversal", title: "Untrusted input is used in a file path", severity: .high,
         why: "With ../ in it, a stranger can read, overwrite or delete any file in the app's container.",
         remedy: """
             Use only its lastPathComponent, or standardise the whole URL and check that its path begins with your \

@@ -4,7 +4,7 @@ import Report
 
 struct SQLInjection: Rule {
     let description = RuleDescription(
-        id: "input.sql-injection", title: "Text from outside becomes SQL", severity: .high,
+        id: "input.sql-injection", title: "Untrusted input is used in an SQL statement", severity: .high,
         why: "A quote in the text changes the statement, which can then read or delete any row.",
         remedy: """
             Put ? in the statement and bind the value with sqlite3_bind_text. In an NSPredicate, write %@ and pass the \

@@ -96,7 +96,7 @@ struct UnvalidatedLink: Rule {
         if site.call.uses.contains(where: { use in Self.checks.contains(where: use.name.includes) }) { return .pass }
         let sinks = site.call.uses.filter { !$0.name.includes("ridge") }
         guard !sinks.isEmpty, !sinks.contains(where: { $0.target != nil && $0.isResultTested }) else {
-            return site.unknown("the use of the value")
+            return site.unknown("where the value goes")
         }
         var fault = site.fault("the value is used with no conversion or comparison").rated(nil, .review)
         fault.tests = tests

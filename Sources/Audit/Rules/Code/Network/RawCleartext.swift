@@ -87,7 +87,7 @@ struct RawCleartext: Rule {
             guard !binary.names(anyOf: Self.tls), binary.evidence(ofPhrases: Self.tlsLibraries).isEmpty,
                 binary.codeGap == nil
             else {
-                return .gap("whether its sockets use its TLS code could not be worked out", at: binary.path)
+                return .gap("could not trace whether its sockets use TLS", at: binary.path)
             }
             return .failing([mention.fault("the binary sets up no TLS", nil, .review).ratedInSDK(.info)])
         }

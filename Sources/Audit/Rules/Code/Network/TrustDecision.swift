@@ -43,7 +43,7 @@ struct TrustDecision {
         let isInverted = approaches.contains { $0.followsFailure(of: .trust) }
         guard isOpen, site["trust"].source(naming: ["serverTrust"]) != nil, !isChosen || !isEvaluated || isInverted
         else {
-            return site.unknown("the check before it")
+            return site.unknown("how the certificate is checked")
         }
         var fault = site.fault("the server is accepted with no successful evaluation", following: "trust")
             .rated(nil, dispositions?.contains(0) == true ? .certain : .likely)

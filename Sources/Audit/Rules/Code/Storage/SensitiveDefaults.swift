@@ -14,10 +14,11 @@ struct SensitiveDefaults: Rule {
     private static let apis = stores + setters + appStorage
 
     let description = RuleDescription(
-        id: "storage.sensitive-defaults", title: "A secret is stored in UserDefaults", severity: .medium,
-        why: "UserDefaults is a plain file that goes into backups, and that every app of an app group can read.",
+        id: "storage.sensitive-defaults", title: "A secret is stored in UserDefaults or web storage", severity: .medium,
+        why: "UserDefaults, AsyncStorage and localStorage are plain files that go into backups.",
         remedy: """
-            Keep passwords and tokens in the keychain, and remove the old key from UserDefaults at the next launch.
+            Keep passwords and tokens in the keychain, from JavaScript through a secure storage plug-in. Remove the \
+            old value at the next launch.
             """,
         standards: Standards(.storage1, maswe: 1, mastg: 300, 388, cwe: 312, risk: .dataStorage),
         triggering: [

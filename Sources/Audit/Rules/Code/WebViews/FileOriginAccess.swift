@@ -44,7 +44,7 @@ struct FileOriginAccess: Rule {
                         : site.judging("value") { $0 == 1 ? site.fault(key + " is on") : nil }
                 }
                 return outcomes.isEmpty
-                    ? .gap("how it uses \(named[0].excerpt ?? "") could not be worked out", at: binary.path)
+                    ? .gap("could not trace how it uses \(named[0].excerpt ?? "")", at: binary.path)
                     : .sum(outcomes)
             }
     }

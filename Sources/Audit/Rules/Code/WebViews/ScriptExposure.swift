@@ -9,7 +9,7 @@ struct ScriptExposure: Rule {
     private static let passwordFields = ["type=\"password\"", "type='password'", "type=password>", "type=password "]
 
     let description = RuleDescription(
-        id: "webview.script-exposure", title: "Private data passes through the page's own scripts", severity: .low,
+        id: "webview.script-exposure", title: "Private data is exposed to a web page's scripts", severity: .low,
         why: """
             Every script in the page, injected and third-party ones too, can read the DOM and replace the functions \
             that the app calls.

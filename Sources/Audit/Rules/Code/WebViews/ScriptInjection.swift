@@ -4,7 +4,7 @@ import Report
 
 struct ScriptInjection: Rule {
     let description = RuleDescription(
-        id: "webview.script-injection", title: "Text from outside is run as JavaScript", severity: .high,
+        id: "webview.script-injection", title: "Untrusted input is run as JavaScript", severity: .high,
         why: """
             A quote in the text ends the string that it was put in, and the rest runs in the page, with its cookies \
             and the app's bridges.

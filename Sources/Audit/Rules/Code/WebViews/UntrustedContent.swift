@@ -5,7 +5,7 @@ import Text
 
 struct UntrustedContent: Rule {
     let description = RuleDescription(
-        id: "webview.untrusted-content", title: "A web view loads what a stranger chooses", severity: .high,
+        id: "webview.untrusted-content", title: "A web view loads untrusted content", severity: .high,
         why: """
             Whoever controls the value can show their own page inside the app, with the app's cookies and bridges.
             """,
