@@ -64,9 +64,12 @@ extension Surface {
         }
 
         package mutating func rewriteNames(_ rewrite: (String) -> String) {
+            // Only in the whole URL does a mask know a secret that is cut short, or that begins with the host.
+            let slashesBefore = url.count { $0 == "/" } - path.count { $0 == "/" }
             url = rewrite(url)
+            let start = url.indices.filter { url[$0] == "/" }.dropFirst(max(slashesBefore, 0)).first
+            path = start.map { String(url[$0...]) } ?? ""
             host = host.map(rewrite)
-            path = rewrite(path)
             parameters = parameters.map(rewrite)
         }
     }
