@@ -16,7 +16,10 @@ struct BatchTests {
         #expect(apps.map(\.input) == ["weak.ipa", "broken.ipa", "none.ipa", "sound.ipa"])
         #expect(apps.map(\.status) == [.failed, .error, .error, .passed])
         #expect(apps.map(\.report) == ["weak.json", nil, nil, "sound.json"])
-        #expect(try work.report("out/weak.json") == audit(work.scratch["weak.ipa"]))
+        var stored = try work.report("out/weak.json")
+        #expect(stored.gate?.failures.isEmpty == false)
+        stored.gate = nil
+        #expect(try stored == audit(work.scratch["weak.ipa"]))
         #expect(work.has("out/weak.html") && work.has("out/index.html"))
     }
 
