@@ -22,6 +22,7 @@ fi
 
 # A trap must reach libFuzzer, which saves the input, and not Swift's own crash handler.
 export SWIFT_BACKTRACE=enable=no
+export LSAN_OPTIONS=suppressions=Fuzz/false-leaks.txt
 status=0
 targets=${*:-$("$fuzzer")}
 for target in $targets; do
