@@ -18,11 +18,12 @@ enum ListenerSurface {
     static let apis = [network] + ports + withPorts + others
 
     static func entries(in app: AppFacts, flows: [FlowSite]) -> [Surface.Listener] {
+        let reached = Dictionary(grouping: flows.filter { $0.source == .socket }, by: \.flow.steps[0].path)
+            .mapValues { Array(Set($0.map(\.sink.rawValue))) }
         func listener(_ place: Evidence, _ origin: Origin) -> Surface.Listener {
             var listener = Surface.Listener(api: place.api ?? "", owner: Owner(origin))
             listener.places = [place]
-            listener.reaches = flows.filter { $0.source == .socket && $0.flow.steps[0].path == place.path }.map(
-                \.sink.rawValue)
+            listener.reaches = reached[place.path] ?? []
             return listener
         }
         let portSites = app.sites(of: ports)
