@@ -170,7 +170,7 @@ package final class CodeAnalysis {
             let call = program.graph[call: id]
             return !inlined.contains(call.address) || !frontEnd.isInlined(call.function)
                 || !solvers.resolver.namedCallers(of: call.function).isEmpty
-                || !solvers.resolver.selectors(of: call.function).isEmpty
+                || !program.selectors(of: call.function).isEmpty
         }
     }
 
@@ -251,7 +251,7 @@ package final class CodeAnalysis {
                 search.addBoundary(at: call)
             }
             guard resolver.isEntry(function) else { continue }
-            let selector = resolver.selectors(of: function).first.map { program.callees[$0].name }
+            let selector = program.selectors(of: function).first.map { program.callees[$0].name }
             if let name = selector ?? frontEnd.exportedName(of: function) {
                 search.addResult(of: function, named: name)
             }

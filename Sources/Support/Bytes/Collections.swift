@@ -7,7 +7,13 @@ extension Sequence {
 }
 
 extension Sequence where Element: Hashable {
-    @inlinable package func uniqued() -> [Element] { uniqued { $0 } }
+    @inlinable package func uniqued() -> [Element] {
+        let all = Array(self)
+        // Most lists are too short for a set to pay.
+        guard all.count <= 8 else { return all.uniqued { $0 } }
+        func isFirst(_ index: Int) -> Bool { !(0..<index).contains { all[$0] == all[index] } }
+        return all.indices.allSatisfy(isFirst) ? all : all.indices.filter(isFirst).map { all[$0] }
+    }
 }
 
 extension RandomAccessCollection where Element: Comparable, Index == Int {

@@ -7,7 +7,7 @@ import Testing
     private func operations(of word: UInt32) -> [MicroOp] {
         var decoder = Decoder()
         decoder.decode(Instruction(word: word), at: 0x1_0000_4000)
-        return decoder.operations
+        return (0..<decoder.count).map { decoder[$0] }
     }
 
     @Test func aPageAddressIsMadeAbsolute() {

@@ -8,7 +8,7 @@ final class ARM64FrontEnd: FrontEnd {
     let types: TypeTable
     let callees: CalleeTable
     private let helpers: Helpers
-    private var lifter: Lifter
+    @exclusivity(unchecked) private var lifter: Lifter
     private lazy var references = CrossReferences(in: code)
     private(set) lazy var names = FunctionNames(in: code.image, methods: types.methods)
     private var inlined = DenseMap<Bool>()
@@ -43,7 +43,12 @@ final class ARM64FrontEnd: FrontEnd {
     func exportedName(of function: FunctionID) -> String? { names.exportedName(at: address(of: function)) }
 
     func referrers(of address: UInt64) -> [FunctionID] {
-        references[address].compactMap { code.function(containing: $0.source) }.uniqued()
+        var functions: [FunctionID] = []
+        for reference in references[address] {
+            if let last = functions.last, code.range(of: last).contains(reference.source) { continue }
+            if let function = code.function(containing: reference.source) { functions.append(function) }
+        }
+        return functions
     }
 
     func senders(of selector: CalleeID) -> [FunctionID] {
@@ -75,8 +80,9 @@ final class ARM64FrontEnd: FrontEnd {
             if isRuntime { scan.targets.insert(stub, tag: 0) }
         }
         var isPlain = [Bool](repeating: true, count: functionCount)
+        guard !scan.targets.isEmpty else { return isPlain }
         var (function, marked) = (0, -1)
-        var callers: Set<Int> = []
+        var callsRuntime = [Bool](repeating: false, count: functionCount)
         for region in code.regions {
             for mark in region.landmarks.branches {
                 let address = region.range.lowerBound + UInt64(mark.offset)
@@ -89,11 +95,11 @@ final class ARM64FrontEnd: FrontEnd {
                 let end = min(function + Bounds.runtimeNeighbourhood + 1, functionCount)
                 for index in min(first, end)..<end { isPlain[index] = false }
                 marked = function
-                callers.insert(function)
+                callsRuntime[function] = true
             }
         }
         // However near to such a file, a long function with no call of a runtime is not part of it.
-        for function in isPlain.indices where !callers.contains(function) {
+        for function in isPlain.indices where !callsRuntime[function] {
             if code.range(of: FunctionID(function)).count > 4 * Bounds.longestWithoutRuntime {
                 isPlain[function] = true
             }
@@ -111,8 +117,12 @@ final class ARM64FrontEnd: FrontEnd {
     private func hasInliningCaller(_ function: FunctionID) -> Bool {
         let range = code.range(of: function)
         guard range.count / 4 <= Bounds.inlinedMergedFunction else { return false }
+        var isSmall = false
+        if case .inlined = helpers.kind(of: function) { isSmall = true }
+        // Only Swift has merged functions.
+        guard isSmall || code.isSwift else { return false }
         let callers = references[range.lowerBound].filter { $0.isBranch && !range.contains($0.source) }
-        if case .inlined = helpers.kind(of: function) { return !callers.isEmpty }
+        if isSmall { return !callers.isEmpty }
         return callers.lazy.compactMap { self.code.function(containing: $0.source) }.contains {
             if case .thunk(function) = helpers.kind(of: $0) { true } else { false }
         }
@@ -138,6 +148,12 @@ final class ARM64FrontEnd: FrontEnd {
     }
 
     func literal(at address: UInt64) -> Value.Form { literal(at: address, depth: 0) }
+
+    func isText(at address: UInt64) -> Bool {
+        guard address >> 60 != 8 else { return true }
+        guard let section = code.section(containing: address) else { return false }
+        return section.name == "__cfstring" ? code.image.cfString(at: address) != nil : section.kind == .cStrings
+    }
 
     private func literal(at address: UInt64, depth: Int) -> Value.Form {
         if let callee = (Location.importedSymbol(at: address) ?? Location.importedValue(at: address)).flatMap(

@@ -27,7 +27,8 @@ final class CodeMap {
     private let text: ByteView
     private let textAddress: UInt64
     private let sections: SectionMap
-    private var stubs = IntegerMap<Target>()
+    /// What has been called so far.
+    @exclusivity(unchecked) private var targets = IntegerMap<Target>()
 
     /// Nil if there is no arm64 code to read.
     init?(_ image: Image) {
@@ -130,11 +131,11 @@ final class CodeMap {
 
     func target(at address: UInt64, callees: CalleeTable) -> Target {
         if let symbol = Location.importedSymbol(at: address) { return .named(symbol) }
-        if let known = stubs[address] { return known }
-        if let function = function(calledThrough: address) { return .local(function) }
-        guard stubSections.contains(where: { $0.contains(address) }) else { return .unknown }
-        let target = decodeStub(at: address, callees: callees)
-        stubs[address] = target
+        if let known = targets[address] { return known }
+        let target =
+            function(calledThrough: address).map(Target.local)
+            ?? (stubSections.contains { $0.contains(address) } ? decodeStub(at: address, callees: callees) : .unknown)
+        targets.insert(target, for: address)
         return target
     }
 

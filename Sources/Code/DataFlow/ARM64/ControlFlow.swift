@@ -10,6 +10,8 @@ final class ControlFlow {
         var isLoopHeader = false
         /// Nothing jumps here: it is the entry, or an exception handler.
         var isRoot = false
+        /// It stops the program at once, as after each of Swift's checks, and so is left out of `order`.
+        var isTrap = false
         /// Its place in `order`.
         var rank = -1
     }
@@ -18,16 +20,18 @@ final class ControlFlow {
     static let outside = -1
 
     let range: Range<UInt64>
-    private(set) var blocks: [Block] = []
-    private(set) var successors: [Int] = []
-    private(set) var order: [Int] = []
-    private(set) var hasLoops = false
+    @exclusivity(unchecked) private(set) var blocks: [Block] = []
+    @exclusivity(unchecked) private(set) var successors: [Int] = []
+    @exclusivity(unchecked) private(set) var order: [Int] = []
+    @exclusivity(unchecked) private(set) var hasLoops = false
     /// From here on in `order`, blocks are reached only by exceptions.
-    private(set) var firstHandlerRank = 0
+    @exclusivity(unchecked) private(set) var firstHandlerRank = 0
 
     init(_ function: Range<UInt64>, in code: CodeMap) {
         range = function
-        var starts = [function.lowerBound]
+        var starts: [UInt64] = []
+        starts.reserveCapacity(function.count / 16 + 2)
+        starts.append(function.lowerBound)
         var cases: [UInt64: [UInt64]] = [:]
         for address in stride(from: function.lowerBound, to: function.upperBound, by: 4) {
             let next = code.instruction(at: address)
@@ -56,6 +60,7 @@ final class ControlFlow {
             range.contains(address) ? starts.lastIndex(atMost: address) ?? Self.outside : Self.outside
         }
         blocks.reserveCapacity(starts.count)
+        successors.reserveCapacity(2 * starts.count)
         for (index, start) in starts.enumerated() {
             let isLast = index + 1 == starts.count
             let end = isLast ? range.upperBound : starts[index + 1]
@@ -69,7 +74,8 @@ final class ControlFlow {
                 successors.append(isLast ? Self.outside : index + 1)
                 if let target = last.conditionalTarget(at: end &- 4) { successors.append(block(at: target)) }
             }
-            blocks.append(Block(start: start, end: end, successors: first..<successors.count))
+            let isTrap = index > 0 && code.instruction(at: start).isTrap
+            blocks.append(Block(start: start, end: end, successors: first..<successors.count, isTrap: isTrap))
         }
     }
 
@@ -78,8 +84,9 @@ final class ControlFlow {
         enum Visit { case unseen, open, finished }
         var visits = [Visit](repeating: .unseen, count: blocks.count)
         var stack: [(block: Int, next: Int)] = []
+        stack.reserveCapacity(blocks.count)
         order.reserveCapacity(blocks.count)
-        for root in blocks.indices where visits[root] == .unseen {
+        for root in blocks.indices where visits[root] == .unseen && !blocks[root].isTrap {
             let first = order.count
             blocks[root].isRoot = true
             visits[root] = .open
@@ -92,7 +99,7 @@ final class ControlFlow {
                 }
                 stack.append((current, next + 1))
                 let successor = successors[next]
-                guard successor != Self.outside else { continue }
+                guard successor != Self.outside, !blocks[successor].isTrap else { continue }
                 if visits[successor] == .open {
                     blocks[successor].isLoopHeader = true
                     hasLoops = true

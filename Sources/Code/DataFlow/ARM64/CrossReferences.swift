@@ -8,17 +8,38 @@ struct CrossReferences {
     /// How many instructions after an `adrp` may use its page.
     private static let pageUseDistance: UInt64 = 24
 
-    private var entries: [(target: UInt64, source: UInt64, next: Int32, isBranch: Bool)] = []
-    private var heads: [Int32]
+    private struct Entry {
+        let target: UInt64
+        /// In bytes from the start of the code. Its low bit is set for a branch.
+        let source: UInt32
+        let next: Int32
 
+        var isBranch: Bool { source & 1 != 0 }
+    }
+
+    private var entries: [Entry] = []
+    private var heads: [Int32]
+    private let base: UInt64
+
+    /// Nobody asks for the callers of an import's stub or for the jumps within a function, and they are most of all.
     init(in code: CodeMap) {
         let count = code.regions.reduce(16) { $0 + $1.landmarks.branches.count + $1.landmarks.pageAddresses.count }
-        heads = [Int32](repeating: -1, count: 1 << (Int.bitWidth - count.leadingZeroBitCount - 1))
+        heads = [Int32](repeating: -1, count: 1 << (Int.bitWidth - count.leadingZeroBitCount - 2))
+        base = code.starts.first ?? 0
         entries.reserveCapacity(count)
+        let imports = code.stubSections.first { $0.kind == .stubs }.map { $0.address..<$0.address + UInt64($0.size) }
         for region in code.regions {
+            var function: Range<UInt64> = 0..<0
             for mark in region.landmarks.branches {
                 let address = region.range.lowerBound + UInt64(mark.offset)
-                add(mark.instruction.branchTarget(at: address), from: address, isBranch: true)
+                let target = mark.instruction.branchTarget(at: address)
+                if mark.instruction.isJump {
+                    if !function.contains(address) {
+                        function = code.function(containing: address).map(code.range) ?? 0..<0
+                    }
+                    if target > function.lowerBound, target < function.upperBound { continue }
+                }
+                if imports?.contains(target) != true { add(target, from: address, isBranch: true) }
             }
             for mark in region.landmarks.pageAddresses {
                 follow(mark.instruction, at: region.range.lowerBound + UInt64(mark.offset), in: code)
@@ -32,7 +53,8 @@ struct CrossReferences {
 
     @inline(__always) private mutating func add(_ target: UInt64, from source: UInt64, isBranch: Bool) {
         let slot = slot(of: target)
-        entries.append((target, source, heads[slot], isBranch))
+        let offset = UInt32(truncatingIfNeeded: source &- base) | (isBranch ? 1 : 0)
+        entries.append(Entry(target: target, source: offset, next: heads[slot]))
         heads[slot] = Int32(truncatingIfNeeded: entries.count &- 1)
     }
 
@@ -67,9 +89,12 @@ struct CrossReferences {
         var index = heads[slot(of: target)]
         while index >= 0 {
             let entry = entries[Int(index)]
-            if entry.target == target { found.append(Reference(source: entry.source, isBranch: entry.isBranch)) }
+            if entry.target == target {
+                found.append(Reference(source: base + UInt64(entry.source & ~1), isBranch: entry.isBranch))
+            }
             index = entry.next
         }
-        return found.sorted { $0.source < $1.source }
+        found.sort { $0.source < $1.source }
+        return found
     }
 }

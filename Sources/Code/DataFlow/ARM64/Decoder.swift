@@ -1,9 +1,13 @@
 /// Breaks arm64 instructions into micro-operations. What is not modelled clobbers its destination.
 struct Decoder {
-    private(set) var operations: [MicroOp] = []
+    private let buffer = ByteIndexed(repeating: MicroOp(kind: .trap))
+    /// Of the micro-operations of the last instruction.
+    private(set) var count: UInt8 = 0
+
+    @inline(__always) subscript(index: UInt8) -> MicroOp { buffer[index] }
 
     mutating func decode(_ next: Instruction, at address: UInt64) {
-        operations.removeAll(keepingCapacity: true)
+        count = 0
         switch next.bits(25, 4) {
         case 0b1000, 0b1001: decodeImmediate(next, at: address)
         case 0b0101, 0b1101: decodeRegister(next)
@@ -14,7 +18,10 @@ struct Decoder {
         }
     }
 
-    @inline(__always) mutating func emit(_ operation: MicroOp) { operations.append(operation) }
+    @inline(__always) mutating func emit(_ operation: MicroOp) {
+        buffer[count] = operation
+        count += 1
+    }
 
     /// Register 31 is zero, except where an instruction takes it for the stack pointer.
     @inline(__always) func general(_ number: Int) -> UInt8 {

@@ -112,8 +112,14 @@ struct Frame: Equatable {
         return found.lowerBound + 1
     }
 
+    @inline(__always) func holdsSame(at own: Range<Int>, as other: Frame, at others: Range<Int>) -> Bool {
+        own.count == others.count && zip(own, others).allSatisfy { cells[$0] == other.cells[$1] }
+    }
+
     /// Goes through both frames by runs of cells that overlap, with the indices of each run in each.
-    func forEachRun(with other: Frame, _ body: (Range<Int64>, _ own: Range<Int>, _ others: Range<Int>) -> Void) {
+    @inline(__always) func forEachRun(
+        with other: Frame, _ body: (Range<Int64>, _ own: Range<Int>, _ others: Range<Int>) -> Void
+    ) {
         var (mine, theirs) = (0, 0)
         while mine < cells.count || theirs < other.cells.count {
             let (firstMine, firstTheirs) = (mine, theirs)

@@ -23,10 +23,10 @@ final class Helpers {
     let code: CodeMap
     let types: TypeTable
     let callees: CalleeTable
-    private var kinds: [Kind?]
-    private var decoder = Decoder()
-    private var resultAddresses = IntegerMap<Bool?>()
-    private var roles: [FunctionID: FunctionRole] = [:]
+    @exclusivity(unchecked) private var kinds: [Kind?]
+    @exclusivity(unchecked) private var decoder = Decoder()
+    @exclusivity(unchecked) private var resultAddresses = DenseMap<Bool?>()
+    @exclusivity(unchecked) private var roles = DenseMap<FunctionRole>()
     private var purity: [FunctionID: Bool] = [:]
 
     init(code: CodeMap, types: TypeTable, callees: CalleeTable) {
@@ -80,12 +80,13 @@ final class Helpers {
 
     /// Whether it reads x8 before it sets it. Nil where a call comes first, to which it may be passing x8 on.
     func takesResultAddress(_ function: FunctionID) -> Bool? {
-        if let known = resultAddresses[UInt64(function)] { return known }
+        if let known = resultAddresses[function] { return known }
         var answer: Bool?
         let range = code.range(of: function).prefix(4 * Self.prologueLength)
         search: for address in stride(from: range.lowerBound, to: range.upperBound, by: 4) {
             decoder.decode(code.instruction(at: address), at: address)
-            for operation in decoder.operations {
+            for index in 0..<decoder.count {
+                let operation = decoder[index]
                 let isStored = operation.kind == .store && operation.destination == Register.indirectResult
                 if isStored || operation.first == Register.indirectResult || operation.second == Register.indirectResult
                 {
@@ -95,12 +96,12 @@ final class Helpers {
                 } else if operation.kind == .call, isRuntimeCall(at: address) {
                     answer = false
                 }
-                if answer != nil || [.call, .callRegister, .jump, .jumpRegister].contains(operation.kind) {
+                if answer != nil || operation.kind.isCallOrJump {
                     break search
                 }
             }
         }
-        resultAddresses[UInt64(function)] = .some(answer)
+        resultAddresses.insert(answer, for: function)
         return answer
     }
 
@@ -123,7 +124,8 @@ final class Helpers {
         let range = code.range(of: function).prefix(4 * Self.prologueLength)
         for address in stride(from: range.lowerBound, to: range.upperBound, by: 4) {
             decoder.decode(code.instruction(at: address), at: address)
-            for operation in decoder.operations {
+            for index in 0..<decoder.count {
+                let operation = decoder[index]
                 if operation.kind == .compute(.or), operation.first == Register.framePointer { return true }
                 if operation.first == Register.asyncContext { return true }
                 if operation.destination == Register.asyncContext, operation.kind != .store { return false }
@@ -147,7 +149,7 @@ final class Helpers {
                 role = .dataInitialiser
             }
         }
-        roles[function] = role
+        roles.insert(role, for: function)
         return role
     }
 

@@ -148,32 +148,20 @@ extension Lifter {
         var call = call
         findClosures(inRegisters: 16 - (signature.reads & Self.ordinaryPorts).leadingZeroBitCount)
         if signature.isGeneric { call.typeSize = Int32(clamping: largestTypeArgument(from: signature.argumentCount)) }
-        var arguments = Arguments()
+        var ports: UInt16 = 0
         for port in 0..<Port.count where port != signature.resultPort {
-            if let argument = argument(port, signature) { arguments[port] = argument }
+            if let argument = argument(port, signature) { pass(argument, in: port, among: &ports) }
         }
         if let port = signature.resultPort, !registers[port].isUndefined {
-            arguments[port] = initialised(registers[port], size: signature.resultSize)
+            pass(initialised(registers[port], size: signature.resultSize), in: port, among: &ports)
         }
-        append(call, arguments, resultCount: signature.resultCount)
+        append(call, ports: ports, resultCount: signature.resultCount)
     }
 
-    /// The operands of one call, by port.
-    private struct Arguments {
-        private(set) var ports: UInt16 = 0
-        private var offsets = SIMD16<Int64>()
-        private var nodes = SIMD16<Int32>()
-        private var strides = SIMD16<Int32>()
-
-        subscript(port: Int) -> Operand {
-            get { Operand(offset: offsets[port], node: nodes[port], stride: strides[port]) }
-            set {
-                ports |= 1 << port
-                offsets[port] = newValue.offset
-                nodes[port] = newValue.node
-                strides[port] = newValue.stride
-            }
-        }
+    /// If it did not say that it mutates, the lifter would be copied while its argument is worked out, graph and all.
+    @inline(__always) private mutating func pass(_ argument: Operand, in port: Int, among ports: inout UInt16) {
+        arguments[port] = argument
+        ports |= 1 << port
     }
 
     private mutating func argument(_ port: Int, _ signature: Signature) -> Operand? {
@@ -204,9 +192,9 @@ extension Lifter {
         return temporary(of: start..<end)
     }
 
-    private mutating func append(_ call: CallInstruction, _ arguments: Arguments, resultCount: Int) {
+    private mutating func append(_ call: CallInstruction, ports: UInt16, resultCount: Int) {
         var call = call
-        call.ports = arguments.ports
+        call.ports = ports
         call.firstArgument = Int32(truncatingIfNeeded: graph.operands.count)
         for port in 0..<Port.count where call.has(port) { graph.operands.append(arguments[port]) }
         call.firstResult = NodeID(truncatingIfNeeded: graph.nodes.count)
@@ -229,12 +217,14 @@ extension Lifter {
 
     mutating func addReturn(count: Int) {
         findClosures(inRegisters: count)
-        var results = Arguments()
-        for port in 0..<count where !registers[port].isUndefined { results[port] = plain(registers[port]) }
-        for port in Port.firstFloat..<Port.firstFloat + Port.floatCount where callees.tracksFloats {
-            if self[Self.register(of: port)].isNode { results[port] = self[Self.register(of: port)] }
+        var ports: UInt16 = 0
+        for port in 0..<count where !registers[port].isUndefined {
+            pass(plain(registers[port]), in: port, among: &ports)
         }
-        append(newCall(.return), results, resultCount: 0)
+        for port in Port.firstFloat..<Port.firstFloat + Port.floatCount where callees.tracksFloats {
+            if self[Self.register(of: port)].isNode { pass(self[Self.register(of: port)], in: port, among: &ports) }
+        }
+        append(newCall(.return), ports: ports, resultCount: 0)
     }
 
     /// Forgets the registers that a callee need not keep.

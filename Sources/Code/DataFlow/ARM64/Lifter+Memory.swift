@@ -81,8 +81,10 @@ extension Lifter {
     /// Puts together a number that was stored in parts. Padding reads as zero.
     private func number(in range: Range<Int64>) -> Operand? {
         var whole: Int64 = 0
-        for cell in frame.cells[frame.indices(in: range)] {
-            guard let part = cell.clipped(to: range), !part.isCopy, let number = part.value.number else { return nil }
+        for index in frame.indices(in: range) {
+            guard let part = frame.cells[index].clipped(to: range), !part.isCopy, let number = part.value.number else {
+                return nil
+            }
             whole |= number &<< (8 * (part.offset - range.lowerBound))
         }
         return .number(whole)
@@ -148,15 +150,18 @@ extension Lifter {
         if found.lowerBound > 0, frame.cells[found.lowerBound - 1].isOpenEnded {
             found = found.lowerBound - 1..<found.upperBound
         }
-        return found.compactMap { index in
+        var cells: [Frame.Cell] = []
+        if !found.isEmpty { cells.reserveCapacity(found.count) }
+        for index in found {
             var cell = frame.cells[index]
             if cell.isOpenEnded {
                 let next = index + 1 < frame.cells.count ? frame.cells[index + 1].offset : .max
                 cell.length = max(cell.length, Int32(min(next, cell.offset + Bounds.stackObject) - cell.offset))
                 cell.isOpenEnded = false
             }
-            return cell.clipped(to: range)
+            if let part = cell.clipped(to: range) { cells.append(part) }
         }
+        return cells
     }
 
     /// A copy of a part of the stack, as a node.

@@ -73,10 +73,10 @@ extension Lifter {
         var cells: [Frame.Cell] = []
         cells.reserveCapacity(max(left.cells.count, right.cells.count) + 4)
         left.forEachRun(with: right) { range, lefts, rights in
-            if rights.isEmpty || left.cells[lefts] == right.cells[rights] {
-                cells += left.cells[lefts]
+            if rights.isEmpty || left.holdsSame(at: lefts, as: right, at: rights) {
+                for index in lefts { cells.append(left.cells[index]) }
             } else if lefts.isEmpty {
-                cells += right.cells[rights]
+                for index in rights { cells.append(right.cells[index]) }
             } else if lefts.count == 1, rights.count == 1,
                 let cell = merged(left.cells[lefts.lowerBound], right.cells[rights.lowerBound])
             {
@@ -167,9 +167,8 @@ extension Lifter {
             if assumed != found, !assumed.isUndefined, !found.isUndefined { variation.registers |= 1 << index }
         }
         head.state.frame.forEachRun(with: frame) { range, assumed, found in
-            guard !assumed.isEmpty, !found.isEmpty, head.state.frame.cells[assumed] != frame.cells[found] else {
-                return
-            }
+            guard !assumed.isEmpty, !found.isEmpty, !head.state.frame.holdsSame(at: assumed, as: frame, at: found)
+            else { return }
             variation.note(range, changedFrom: head.state.frame.cells[assumed], to: frame.cells[found])
         }
         guard before != (variation.registers, variation.ranges) else { return }

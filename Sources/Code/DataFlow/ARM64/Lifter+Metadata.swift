@@ -103,9 +103,12 @@ extension Lifter {
 
     /// The size of the largest of the types that follow a call's arguments. Zero where the first is not known.
     func largestTypeArgument(from first: Int) -> Int64 {
-        let sizes = (min(first, Port.ordinaryCount)..<min(first + 3, Port.ordinaryCount)).lazy
-            .map { layout(describedBy: registers[$0]).map(types.size(of:)) }
-        return sizes.prefix { $0 != nil }.reduce(0) { max($0, $1 ?? 0) }
+        var largest: Int64 = 0
+        for register in min(first, Port.ordinaryCount)..<min(first + 3, Port.ordinaryCount) {
+            guard let type = layout(describedBy: registers[register]) else { break }
+            largest = max(largest, types.size(of: type))
+        }
+        return largest
     }
 
     /// A view that is given to SwiftUI, as the receiver of a modifier or as the result of a closure.

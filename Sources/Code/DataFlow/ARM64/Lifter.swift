@@ -24,8 +24,11 @@ struct Lifter {
     let callees: CalleeTable
     var graph = Graph()
     private var decoder = Decoder()
+    private var pruner = Pruner()
 
-    var registers = [Operand](repeating: .undefined, count: Register.count)
+    let registers = ByteIndexed(repeating: Operand.undefined)
+    /// Of the call that is being added, by port.
+    let arguments = ByteIndexed(repeating: Operand.unknown)
     var frame = Frame()
     var written: UInt64 = 0
     var objects = StackObjects()
@@ -61,7 +64,7 @@ struct Lifter {
     mutating func lift(_ function: FunctionID) {
         self.function = function
         steps = 0
-        variations.removeAll(keepingCapacity: true)
+        if !variations.isEmpty { variations = [:] }
         let range = code.range(of: function)
         guard range.count / 4 <= Bounds.stepsPerFunction else { return }
         let flow = ControlFlow(range, in: code)
@@ -72,7 +75,8 @@ struct Lifter {
             _ = run(flow, exit: .toCaller)
             resumeSuspensions()
             if isStable, !isExhausted {
-                findClosures(inStoresFrom: mark.firstStore)
+                findClosures(inStoresFrom: mark.stores)
+                pruner.prune(&graph, since: mark)
                 graph.finish(function, since: mark, blockCount: blockCount)
                 for part in suspensions.parts where graph.functions[Int(part)].state == .notLifted {
                     graph.functions[Int(part)].state = .continuation
@@ -93,7 +97,7 @@ struct Lifter {
         if !closures.isEmpty { closures = [] }
         suspensions = Suspensions()
         frame = Frame()
-        forget(registers.indices)
+        forget(0..<Register.count)
         self[Register.zero] = .number(0)
         self[Register.stackPointer] = .stack(0)
         self[Register.asyncContext] = .stack(Frame.asyncFrame)
@@ -117,12 +121,12 @@ struct Lifter {
     }
 
     @inline(__always) subscript(register: UInt8) -> Operand {
-        get { registers[Int(register)] }
-        set { registers[Int(register)] = newValue }
+        get { registers[register] }
+        set { registers[register] = newValue }
     }
 
     @inline(__always) mutating func forget(_ range: Range<Int>) {
-        registers.withUnsafeMutableBufferPointer { $0[range].update(repeating: .undefined) }
+        for register in range { registers[register] = .undefined }
     }
 
     var site: UInt32 { UInt32(truncatingIfNeeded: address) }
@@ -142,101 +146,23 @@ struct Lifter {
     }
 
     var state: State {
-        State(registers: Array(registers[..<Register.carriedCount]), frame: frame, written: written)
+        State(registers: registers.prefix(UInt8(Register.carriedCount)), frame: frame, written: written)
     }
 
     mutating func restore(_ state: consuming State) {
-        registers.replaceSubrange(0..<Register.carriedCount, with: state.registers)
+        registers.replacePrefix(with: state.registers)
         forget(Int(Register.firstVector)..<Register.count)
         written = state.written
         frame = state.frame
     }
 
-    /// Lifts the blocks of a function from the current state. Returns whether an inlined one returns.
-    mutating func run(_ flow: ControlFlow, exit: Exit) -> Bool {
-        if flow.blocks.count == 1, !flow.hasLoops { return execute(flow.blocks[0], exit: exit) == .returned }
-        let firstBlock = blockCount
-        let exitBlock = firstBlock + Int32(flow.blocks.count)
-        blockCount = exitBlock + 1
-        graph.edges.append(Edge(from: block, to: firstBlock))
-        var incoming = [State?](repeating: nil, count: flow.blocks.count)
-        var heads: [Int: LoopHead] = [:]
-        var returned: State?
-        for index in flow.order where !isExhausted {
-            let current = flow.blocks[index]
-            if let start = incoming[index].take() {
-                restore(start)
-            } else if index != 0 {
-                guard current.isRoot, exit == .toCaller else { continue }
-                enterHandler()
-            }
-            block = firstBlock + Int32(index)
-            if current.isLoopHeader { heads[index] = enterLoop(at: current.start) }
-            let ending = execute(current, exit: exit)
-            if ending == .returned {
-                graph.edges.append(Edge(from: block, to: exitBlock))
-                merge(into: &returned)
-            }
-            for (way, position) in current.successors.enumerated() {
-                let successor = flow.successors[position]
-                guard successor != ControlFlow.outside,
-                    let edge = edge(way, after: ending, to: firstBlock + Int32(successor), folding: !flow.hasLoops)
-                else { continue }
-                graph.edges.append(edge)
-                let rank = flow.blocks[successor].rank
-                if rank > current.rank {
-                    merge(into: &incoming[successor])
-                } else if let head = heads[successor],
-                    current.rank < flow.firstHandlerRank || rank >= flow.firstHandlerRank
-                {
-                    closeLoop(head)
-                }
-            }
-        }
-        guard let returned else { return false }
-        restore(returned)
-        block = exitBlock
-        return true
-    }
-
-    /// The unwinder calls it, with nothing known.
-    private mutating func enterHandler() {
-        for index in 0..<Register.carriedCount { registers[index] = .unknown }
-        self[Register.stackPointer] = .stack(-Frame.taskAllocation)
-        self[Register.taskStack] = .stack(Frame.taskStack)
-        frame = Frame()
-    }
-
-    /// How a block ends.
-    enum Ending: Equatable {
-        case goesOn
-        /// It jumps where the condition's truth is `jumpsIf`.
-        case branches(on: Operand, jumpsIf: Bool)
-        case returned
-        case stops
-    }
-
-    /// Nil for a way that is never taken. In a loop, a constant may only be the first value of a counter.
-    private func edge(_ way: Int, after ending: Ending, to target: Int32, folding: Bool) -> Edge? {
-        switch ending {
-        case .returned, .stops: return nil
-        case .goesOn: return Edge(from: block, to: target)
-        case .branches(let condition, let jumpsIf):
-            let holds = way == 0 ? !jumpsIf : jumpsIf
-            if folding, let number = condition.number {
-                return (number != 0) == holds ? Edge(from: block, to: target) : nil
-            }
-            return Edge(condition: plain(condition), from: block, to: target, isConditional: true, holds: holds)
-        }
-    }
-
-    private mutating func execute(_ current: ControlFlow.Block, exit: Exit) -> Ending {
+    mutating func execute(_ current: ControlFlow.Block, exit: Exit) -> Ending {
         steps += Int(current.end - current.start) / 4 + frame.cells.count / 16
         for instruction in stride(from: current.start, to: current.end, by: 4) {
             address = instruction
             decoder.decode(code.instruction(at: instruction), at: instruction)
-            for index in decoder.operations.indices {
-                let operation = decoder.operations[index]
+            for index in 0..<decoder.count {
+                let operation = decoder[index]
                 switch operation.kind {
                 case .call, .callRegister:
                     guard call(target(of: operation)) else { return .stops }

@@ -54,6 +54,8 @@ struct MicroOp: Equatable {
         case `return`
         case trap
         case systemCall
+
+        var isCallOrJump: Bool { self == .call || self == .callRegister || self == .jump || self == .jumpRegister }
     }
 
     var kind: Kind

@@ -4,10 +4,14 @@ import MachO
 /// A set of addresses that is quick to miss.
 struct AddressSet {
     private var filter = [UInt64](repeating: 0, count: 1024)
-    private(set) var members: [UInt64: Int] = [:]
+    private var tags = IntegerMap<Int>()
+    private(set) var members: [UInt64] = []
+
+    var isEmpty: Bool { members.isEmpty }
 
     mutating func insert(_ address: UInt64, tag: Int) {
-        members[address] = tag
+        tags.insert(tag, for: address)
+        members.append(address)
         filter[Int(address >> 8 & 1023)] |= 1 << (address >> 2 & 63)
     }
 
@@ -15,7 +19,7 @@ struct AddressSet {
         filter[Int(truncatingIfNeeded: address &>> 8 & 1023)] &>> (address &>> 2 & 63) & 1 != 0
     }
 
-    @inline(__always) subscript(address: UInt64) -> Int? { mayContain(address) ? members[address] : nil }
+    @inline(__always) subscript(address: UInt64) -> Int? { mayContain(address) ? tags[address] : nil }
 }
 
 /// Finds the instructions that refer to given addresses.
@@ -64,7 +68,7 @@ struct ReferenceScan {
     }
 
     private mutating func findBranches(in region: CodeMap.Region) {
-        guard !targets.members.isEmpty else { return }
+        guard !targets.isEmpty else { return }
         let (base, targets) = (region.range.lowerBound, targets)
         for mark in region.landmarks.branches {
             let (address, next) = (base &+ UInt64(mark.offset), mark.instruction)
@@ -75,11 +79,11 @@ struct ReferenceScan {
     }
 
     private mutating func findSlotLoads(in region: CodeMap.Region, of code: CodeMap) {
-        guard !slots.members.isEmpty else { return }
+        guard !slots.isEmpty else { return }
         let base = region.range.lowerBound
         // Shifted to where the set's filter looks.
         var pages = AddressSet()
-        for slot in slots.members.keys { pages.insert((slot & ~0xfff) >> 10, tag: 0) }
+        for slot in slots.members { pages.insert((slot & ~0xfff) >> 10, tag: 0) }
         for mark in region.landmarks.pageAddresses {
             let (address, next) = (base &+ UInt64(mark.offset), mark.instruction)
             guard next.isPageAddress else { continue }

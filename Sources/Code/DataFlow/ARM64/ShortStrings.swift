@@ -4,10 +4,11 @@ import Bytes
 enum ShortString {
     static func text(_ low: UInt64, _ high: UInt64) -> String? {
         guard high >> 60 == 0xe || high >> 60 == 0xa else { return nil }
-        let bytes = (0..<15).map { UInt8(truncatingIfNeeded: ($0 < 8 ? low : high) >> UInt64($0 % 8 * 8)) }
         let count = Int(high >> 56 & 15)
-        guard bytes[count...].allSatisfy({ $0 == 0 }), !bytes[..<count].contains(0) else { return nil }
-        return String(decoding: bytes[..<count], as: UTF8.self)
+        return withUnsafeBytes(of: (low.littleEndian, high.littleEndian)) { bytes in
+            (0..<15).allSatisfy { (bytes[$0] != 0) == ($0 < count) }
+                ? ByteView(bytes).clamped(from: 0, to: count).string : nil
+        }
     }
 }
 

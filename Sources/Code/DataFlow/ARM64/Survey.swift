@@ -46,7 +46,7 @@ struct Survey {
         }
         // A stub counts as its slot.
         code.forEachStub { stub, symbol, selector in
-            if let tag = (selector ?? symbol).flatMap({ scan.slots.members[$0] }) {
+            if let tag = (selector ?? symbol).flatMap({ scan.slots[$0] }) {
                 scan.targets.insert(stub, tag: tag)
             }
         }

@@ -65,7 +65,7 @@ struct ConstantTracker {
             let instruction = code.instruction(at: address)
             steps.append(Step())
             decoder.decode(instruction, at: address)
-            for operation in decoder.operations { perform(operation, of: instruction) }
+            for index in 0..<decoder.count { perform(decoder[index], of: instruction) }
         }
         findShortStrings()
         for index in steps.indices where steps[index].spellsData && steps[index].reference == nil {

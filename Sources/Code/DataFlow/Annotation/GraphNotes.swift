@@ -37,8 +37,7 @@ struct GraphNotes {
         let node = program.graph[node: pointer.node]
         var owner: CompositeID?
         if node.kind == .parameter {
-            let receivers = program.types.receivers(
-                of: program.frontEnd.address(of: node.function), port: Int(node.detail))
+            let receivers = program.receivers(of: node.function, port: Int(node.detail))
             owner = receivers.count == 1 ? receivers[0] : nil
         } else if node.kind == .allocation {
             owner = program.graph.operand(0, of: pointer.node).address.flatMap(program.types.classObject(at:))

@@ -3,7 +3,7 @@ import Text
 
 /// What is known of an argument.
 package struct Value: Sendable, Hashable {
-    package indirect enum Form: Sendable, Hashable {
+    package enum Form: Sendable, Hashable {
         case unknown
         case integer(Int)
         /// An imported constant or a class.
@@ -17,7 +17,7 @@ package struct Value: Sendable, Hashable {
         /// One of these, depending on the path taken.
         case either([Value])
         /// Computed from this constant and nothing else.
-        case derived(Value)
+        indirect case derived(Value)
     }
 
     /// A call whose result went into a value. It is a class because values are copied often, and share their sources.
@@ -39,7 +39,8 @@ package struct Value: Sendable, Hashable {
         }
 
         package static func == (left: Source, right: Source) -> Bool {
-            left.address == right.address && left.argument == right.argument && left.name == right.name
+            left === right
+                || (left.address == right.address && left.argument == right.argument && left.name == right.name)
         }
 
         package func hash(into hasher: inout Hasher) { hasher.combine(address) }
@@ -51,7 +52,7 @@ package struct Value: Sendable, Hashable {
         package var isTelling: Bool { !name.isEmpty && !isPlumbing }
     }
 
-    package static let unknown = Value(form: .unknown)
+    package static var unknown: Value { Value(form: .unknown) }
 
     package internal(set) var form: Form
     /// The nearest first.
@@ -77,8 +78,21 @@ package struct Value: Sendable, Hashable {
 
     /// All the values that a number can have, or nil if one of them is not known.
     package var integers: [Int]? {
-        let numbers = alternatives.compactMap(\.integer)
-        return numbers.count == alternatives.count ? numbers : nil
+        guard isInteger else { return nil }
+        return integer.map { [$0] } ?? alternatives.compactMap(\.integer)
+    }
+
+    var isInteger: Bool {
+        if case .either(let values) = form { values.allSatisfy(\.isInteger) } else { integer != nil }
+    }
+
+    var isConstantData: Bool {
+        switch form {
+        case .text, .bytes: true
+        case .derived(let constant): constant.isConstantData
+        case .either(let values): !values.isEmpty && values.allSatisfy(\.isConstantData)
+        default: false
+        }
     }
 
     /// The literal bytes that it always comes from.
@@ -87,7 +101,7 @@ package struct Value: Sendable, Hashable {
         case .text(let text): Array(text.utf8)
         case .bytes(let bytes): bytes
         case .derived(let constant): constant.constantData
-        case .either(let values): values.allSatisfy { $0.constantData != nil } ? values.first?.constantData : nil
+        case .either(let values): isConstantData ? values.first?.constantData : nil
         default: nil
         }
     }

@@ -30,6 +30,8 @@ protocol FrontEnd: AnyObject {
     func keyPath(at address: UInt64) -> KeyPathPattern?
     /// The string, number or collection that the image holds at an address.
     func literal(at address: UInt64) -> Value.Form
+    /// Whether `literal` would give a string.
+    func isText(at address: UInt64) -> Bool
     /// Nil where the bytes are not fixed. With no count, they end before a zero.
     func bytes(at address: UInt64, count: Int?) -> [UInt8]?
     func describe(_ function: FunctionID) -> CodeFunction

@@ -33,8 +33,13 @@ struct Node: Sendable {
     /// Values that were made or merged together have sites that are close. That pairs the two words of a string.
     var site: UInt32
     var function: FunctionID
-    var firstUse: Int32 = -1
+    var firstUse: Int32 = 0
+    var useCount: Int32 = 0
 
+    /// In `Graph.uses`: as an argument, then in other nodes, then in stores, each with the latest first.
+    @inline(__always) var uses: Range<Int> { Int(firstUse)..<Int(firstUse) + Int(useCount) }
+    var isUsed: Bool { useCount > 0 }
+    var hasEdge: Bool { kind == .phi && detail == 1 }
     var operation: Operation { Operation(rawValue: detail) ?? .other }
 
     var operandCount: Int32 {
@@ -140,26 +145,6 @@ struct Edge: Sendable, Equatable {
     var holds = true
 }
 
-/// One link in the list of the places that use a node.
-struct Use: Sendable {
-    enum Kind: UInt8, Sendable {
-        /// `index` is a store.
-        case storeInto
-        case storedValue
-        /// `index` is a node.
-        case loadFrom
-        case merge
-        /// `index` is a call.
-        case argument
-    }
-
-    var kind: Kind
-    /// The port of an argument, or which operand of a merge it is.
-    var position: UInt8 = 0
-    var index: Int32
-    var next: Int32 = -1
-}
-
 /// The memory at `pointer` holds a value of a struct whose fields are cells of the heap.
 struct Instance: Sendable {
     var type: CompositeID
@@ -201,9 +186,7 @@ struct Graph: Sendable {
 
     /// How far the arrays were filled at some time.
     struct Mark {
-        fileprivate let counts: (nodes: Int, operands: Int, stores: Int, calls: Int, edges: Int, instances: Int)
-
-        var firstStore: Int { counts.stores }
+        let nodes, operands, stores, calls, edges, instances: Int
     }
 
     /// Room that is never filled costs nothing, while an array that doubles is held twice for a time.
@@ -217,25 +200,27 @@ struct Graph: Sendable {
     }
 
     var mark: Mark {
-        Mark(counts: (nodes.count, operands.count, stores.count, calls.count, edges.count, instances.count))
+        Mark(
+            nodes: nodes.count, operands: operands.count, stores: stores.count, calls: calls.count, edges: edges.count,
+            instances: instances.count)
     }
 
     mutating func discard(since mark: Mark) {
-        nodes.removeLast(nodes.count - mark.counts.nodes)
-        operands.removeLast(operands.count - mark.counts.operands)
-        stores.removeLast(stores.count - mark.counts.stores)
-        calls.removeLast(calls.count - mark.counts.calls)
-        edges.removeLast(edges.count - mark.counts.edges)
-        instances.removeLast(instances.count - mark.counts.instances)
+        nodes.removeLast(nodes.count - mark.nodes)
+        operands.removeLast(operands.count - mark.operands)
+        stores.removeLast(stores.count - mark.stores)
+        calls.removeLast(calls.count - mark.calls)
+        edges.removeLast(edges.count - mark.edges)
+        instances.removeLast(instances.count - mark.instances)
     }
 
     /// Makes a function of all that was added since the mark.
     mutating func finish(_ function: FunctionID, since mark: Mark, blockCount: Int32) {
         functions[Int(function)] = FunctionGraph(
-            state: .lifted, nodes: NodeID(mark.counts.nodes)..<NodeID(nodes.count),
-            stores: Int32(mark.counts.stores)..<Int32(stores.count),
-            calls: CallID(mark.counts.calls)..<CallID(calls.count),
-            edges: Int32(mark.counts.edges)..<Int32(edges.count), blockCount: blockCount)
+            state: .lifted, nodes: NodeID(mark.nodes)..<NodeID(nodes.count),
+            stores: Int32(mark.stores)..<Int32(stores.count),
+            calls: CallID(mark.calls)..<CallID(calls.count),
+            edges: Int32(mark.edges)..<Int32(edges.count), blockCount: blockCount)
     }
 
     @inline(__always) subscript(node node: NodeID) -> Node { nodes[Int(node)] }
@@ -251,6 +236,15 @@ struct Graph: Sendable {
         return operands[Int(call.firstArgument) + (call.ports & (1 &<< UInt16(port) &- 1)).nonzeroBitCount]
     }
 
+    @inline(__always) func forEachArgument(of call: CallID, _ body: (_ port: Int, Operand) -> Void) {
+        var (ports, next) = (calls[Int(call)].ports, Int(calls[Int(call)].firstArgument))
+        while ports != 0 {
+            body(ports.trailingZeroBitCount, operands[next])
+            ports &= ports - 1
+            next += 1
+        }
+    }
+
     func parameter(_ port: Int, of function: FunctionID) -> NodeID? {
         let nodes = functions[Int(function)].nodes
         return port < min(Port.count, nodes.count) ? nodes.lowerBound + NodeID(port) : nil
@@ -259,51 +253,5 @@ struct Graph: Sendable {
     func result(_ port: Int, of call: CallID) -> NodeID? {
         let call = calls[Int(call)]
         return (call.firstResult..<call.firstResult + call.resultCount).first { nodes[Int($0)].detail == port }
-    }
-
-    /// The operand through which a use holds its node.
-    func operand(of use: Use) -> Operand {
-        switch use.kind {
-        case .storeInto: stores[Int(use.index)].base
-        case .storedValue: stores[Int(use.index)].value
-        case .loadFrom, .merge: operand(Int32(use.position), of: use.index)
-        case .argument: argument(Int(use.position), of: use.index) ?? .unknown
-        }
-    }
-
-    /// Builds the def-use lists of a function. `atAddress` gets the uses of constant addresses.
-    mutating func linkUses(of function: FunctionID, atAddress: (UInt64, Use) -> Void) {
-        func link(_ operand: Operand, _ use: Use) {
-            if let address = operand.address, use.kind != .storedValue { return atAddress(address, use) }
-            guard operand.isNode else { return }
-            var use = use
-            use.next = nodes[Int(operand.node)].firstUse
-            nodes[Int(operand.node)].firstUse = Int32(uses.count)
-            if use.kind == .storeInto { nodes[Int(operand.node)].isStoredInto = true }
-            uses.append(use)
-        }
-        let body = functions[Int(function)]
-        for index in body.stores {
-            let store = stores[Int(index)]
-            link(store.base, Use(kind: .storeInto, index: index))
-            if !store.isCopy { link(store.value, Use(kind: .storedValue, index: index)) }
-        }
-        for node in body.nodes {
-            switch nodes[Int(node)].kind {
-            case .load: link(operand(0, of: node), Use(kind: .loadFrom, index: node))
-            case .phi, .select:
-                link(operand(0, of: node), Use(kind: .merge, position: 0, index: node))
-                link(operand(1, of: node), Use(kind: .merge, position: 1, index: node))
-            default: break
-            }
-        }
-        for index in body.calls {
-            var (ports, next) = (calls[Int(index)].ports, Int(calls[Int(index)].firstArgument))
-            while ports != 0 {
-                link(operands[next], Use(kind: .argument, position: UInt8(ports.trailingZeroBitCount), index: index))
-                ports &= ports - 1
-                next += 1
-            }
-        }
     }
 }

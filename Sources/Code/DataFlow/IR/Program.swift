@@ -21,14 +21,17 @@ final class Program {
     private(set) var firstCut: FunctionID?
 
     /// Direct calls and closures, by the function that they run.
-    private var incoming: [[CallID]]
-    private var callsByCallee: [CalleeID: [CallID]] = [:]
+    @exclusivity(unchecked) private var incoming: [[CallID]]
+    @exclusivity(unchecked) private var callsByCallee = IntegerMap<[CallID]>()
     /// The uses of writable addresses, by `bucket`.
-    private var addressUses: [UInt64: [Use]] = [:]
-    private var hasPlainC = false
-    private var searchedAddresses: Set<UInt64> = []
-    private var partlySearched: Set<UInt64> = []
-    private var liftedWithInliners: Set<FunctionID> = []
+    @exclusivity(unchecked) private var addressUses = IntegerMap<[Use]>()
+    @exclusivity(unchecked) private var linker = UseLinker()
+    @exclusivity(unchecked) private var hasPlainC = false
+    @exclusivity(unchecked) private var searchedAddresses = IntegerSet()
+    @exclusivity(unchecked) private var partlySearched = IntegerSet()
+    @exclusivity(unchecked) private var liftedWithInliners = IntegerSet()
+    @exclusivity(unchecked) private var receivers = DenseMap<[CompositeID]>()
+    @exclusivity(unchecked) private var selectors = DenseMap<[CalleeID]>()
 
     init(_ frontEnd: any FrontEnd, scope: Scope, isLibrary: Bool = false, steps: Int) {
         self.isLibrary = isLibrary
@@ -46,9 +49,10 @@ final class Program {
         for function in functions where !frontEnd.isContinuation(function) { liftAlone(function) }
         for function in functions { liftAlone(function) }
         // The forwarders of closures lie side by side and call no runtime, so they look like C.
-        for call in graph.calls where call.kind == .closure && frontEnd.isPlainC(call.target) {
-            liftAlone(call.target)
-            graph.functions[Int(call.target)].isPlainC = false
+        let closures = graph.calls.filter { $0.kind == .closure }.map(\.target)
+        for function in closures where frontEnd.isPlainC(function) {
+            liftAlone(function)
+            graph.functions[Int(function)].isPlainC = false
         }
     }
 
@@ -85,16 +89,15 @@ final class Program {
         }
         lifted.append(function)
         graph.functions[Int(function)].isPlainC = frontEnd.isPlainC(function)
-        var found: [(UInt64, Use)] = []
-        graph.linkUses(of: function) { found.append(($0, $1)) }
-        for (address, use) in found where frontEnd.isWritable(address) {
-            addressUses[Self.bucket(of: address), default: []].append(use)
+        linker.link(function, in: &graph)
+        for use in linker.addressUses where frontEnd.isWritable(UInt64(bitPattern: use.offset)) {
+            addressUses[Self.bucket(of: UInt64(bitPattern: use.offset)), default: []].append(use)
         }
         for index in graph.functions[Int(function)].calls {
             let call = graph[call: index]
             switch call.kind {
             case .direct, .closure: incoming[Int(call.target)].append(index)
-            case .named, .toSuper: callsByCallee[call.target, default: []].append(index)
+            case .named, .toSuper: callsByCallee[UInt64(call.target), default: []].append(index)
             case .indirect, .return: break
             }
         }
@@ -102,7 +105,7 @@ final class Program {
 
     /// Lifts the code that names an address, and the callers that have such code inlined, as far as one search may.
     private func liftReferrers(of address: UInt64) {
-        guard scope == .onDemand || hasPlainC, searchedAddresses.insert(address).inserted else { return }
+        guard scope == .onDemand || hasPlainC, searchedAddresses.insert(address) else { return }
         let floor = stepsLeft - Bounds.stepsPerSearch
         if !frontEnd.referrers(of: address).allSatisfy({ liftWithInliners($0, stoppingAt: floor) }) {
             partlySearched.insert(address)
@@ -122,12 +125,12 @@ final class Program {
         guard stepsLeft > floor || graph.functions[Int(function)].state != .notLifted else { return false }
         lift(function)
         guard scope == .onDemand || hasPlainC, depth < Bounds.inliningDepth, frontEnd.isInlined(function),
-            !liftedWithInliners.contains(function), spend(1)
+            !liftedWithInliners.contains(UInt64(function)), spend(1)
         else { return true }
         let isWhole = frontEnd.referrers(of: frontEnd.address(of: function)).allSatisfy {
             spend(1) && liftWithInliners($0, stoppingAt: floor, depth: depth + 1)
         }
-        if isWhole { liftedWithInliners.insert(function) }
+        if isWhole { liftedWithInliners.insert(UInt64(function)) }
         return isWhole
     }
 
@@ -137,11 +140,34 @@ final class Program {
         return incoming[Int(function)]
     }
 
+    @inline(__always) func containsUse(of node: NodeID, where isSought: (Use) -> Bool) -> Bool {
+        graph[node: node].uses.contains { isSought(graph.uses[$0]) }
+    }
+
+    /// The types of a function's `self`, if this port holds it.
+    func receivers(of function: FunctionID, port: Int) -> [CompositeID] {
+        let key = 2 * function + (port == 0 ? 0 : 1)
+        guard port == 0 || port == Port.context else { return [] }
+        if let known = receivers[key] { return known }
+        let found = types.receivers(of: frontEnd.address(of: function), port: port)
+        receivers.insert(found, for: key)
+        return found
+    }
+
+    /// Those that a function is the method for.
+    func selectors(of function: FunctionID) -> [CalleeID] {
+        if let known = selectors[function] { return known }
+        let found = types.methods.methods(at: frontEnd.address(of: function))
+            .compactMap(types.methods.selectorAddress).map(callees.selector(at:)).uniqued()
+        selectors.insert(found, for: function)
+        return found
+    }
+
     /// Among the functions that are lifted so far.
-    func liftedCalls(to callee: CalleeID) -> [CallID] { callsByCallee[callee] ?? [] }
+    func liftedCalls(to callee: CalleeID) -> [CallID] { callsByCallee[UInt64(callee)] ?? [] }
 
     func sends(of selector: CalleeID) -> [CallID] {
-        if scope == .onDemand, searchedAddresses.insert(Location.ofImport(selector)).inserted {
+        if scope == .onDemand, searchedAddresses.insert(Location.ofImport(selector)) {
             for function in frontEnd.senders(of: selector) { liftWithInliners(function) }
         }
         return liftedCalls(to: selector)

@@ -23,8 +23,8 @@ final class FunctionNames {
             guard symbol.isDefined, symbol.sectionNumber < holdsCode.count, holdsCode[symbol.sectionNumber] else {
                 continue
             }
-            if symbols[symbol.address] == nil { symbols[symbol.address] = index }
-            if symbol.isExported, exports[symbol.address] == nil { exports[symbol.address] = index }
+            if symbols[symbol.address] == nil { symbols.insert(index, for: symbol.address) }
+            if symbol.isExported, exports[symbol.address] == nil { exports.insert(index, for: symbol.address) }
         }
     }
 

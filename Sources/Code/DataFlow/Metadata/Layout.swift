@@ -90,7 +90,7 @@ extension TypeTable {
     private func remembered(_ address: UInt64, _ make: () -> Layout) -> LayoutID {
         if let known = layoutsByAddress[address] { return known }
         let id = add(.unknown)
-        layoutsByAddress[address] = id
+        layoutsByAddress.insert(id, for: address)
         guard nesting < Self.deepestType else { return id }
         nesting += 1
         layouts[Int(id)] = make()

@@ -47,7 +47,7 @@ struct MethodIndex {
         for (index, method) in all.enumerated() {
             let key = UInt64(truncatingIfNeeded: image.offset(of: method.selector))
             previousWithSelector.append(lastBySelector[key] ?? -1)
-            lastBySelector[key] = Int32(index)
+            lastBySelector.insert(Int32(index), for: key)
         }
     }
 

@@ -82,7 +82,7 @@ extension TypeTable {
     func readSwiftTypes() {
         image.forEachRelativePointer(in: "__swift5_types") { descriptor in
             guard let accessor = image.relativeTarget(at: descriptor &+ Descriptor.accessor) else { return }
-            descriptorsByAccessor[accessor] = descriptor
+            descriptorsByAccessor.insert(descriptor, for: accessor)
         }
         image.forEachRelativePointer(in: "__swift5_proto", readConformance)
     }
@@ -162,7 +162,7 @@ extension TypeTable {
             guard control <= 2, let target = image.relativeTarget(at: address &+ UInt64(offset)) else { return nil }
             if let known = namesByReference[target] { return known }
             let name = typeName(of: control == 1 ? .address(target) : image.pointer(at: target))
-            namesByReference[target] = name
+            namesByReference.insert(name, for: target)
             return name
         }
     }

@@ -69,22 +69,22 @@ final class TypeTable {
 
     let image: Image
     let methods: MethodIndex
-    private(set) var composites: [Composite] = []
-    private(set) var fields: [Field] = []
-    private var classesByAddress = IntegerMap<CompositeID>()
+    @exclusivity(unchecked) private(set) var composites: [Composite] = []
+    @exclusivity(unchecked) private(set) var fields: [Field] = []
+    @exclusivity(unchecked) private var classesByAddress = IntegerMap<CompositeID>()
     private var classesByName: [String: CompositeID] = [:]
-    private var fieldsBySlot = IntegerMap<FieldID>()
-    private var declaredTypes: [FieldID: DeclaredType] = [:]
+    @exclusivity(unchecked) private var fieldsBySlot = IntegerMap<FieldID>()
+    @exclusivity(unchecked) private var declaredTypes = DenseMap<DeclaredType>()
     /// The types whose `self` each Swift method gets.
     private var receivers: [UInt64: [CompositeID]] = [:]
 
     private var methodsByClass: [CompositeID: [UInt64]] = [:]
 
-    var compositesByDescriptor = IntegerMap<CompositeID>()
+    @exclusivity(unchecked) var compositesByDescriptor = IntegerMap<CompositeID>()
     /// The mangled name of each view's `Body`.
     var bodyTypes: [CompositeID: UInt64] = [:]
-    var descriptorsByAccessor = IntegerMap<UInt64>()
-    var layouts = [Layout.unknown]
+    @exclusivity(unchecked) var descriptorsByAccessor = IntegerMap<UInt64>()
+    @exclusivity(unchecked) var layouts = [Layout.unknown]
     var layoutsByAddress = IntegerMap<LayoutID>()
     var namesByReference = IntegerMap<SwiftTypeName>()
     /// How many layouts are being worked out, one inside the other.
@@ -119,13 +119,13 @@ final class TypeTable {
             field.offsetSlot = ivar.offsetSlot
             field.encoding = ivar.type
             field.swiftType = index < records.count ? records[index].type : nil
-            fieldsBySlot[ivar.offsetSlot] = FieldID(fields.count)
+            fieldsBySlot.insert(FieldID(fields.count), for: ivar.offsetSlot)
             fields.append(field)
         }
         composite.fields = first..<FieldID(fields.count)
         composites.append(composite)
-        classesByAddress[definition.address] = id
-        if let descriptor = composite.descriptor { compositesByDescriptor[descriptor] = id }
+        classesByAddress.insert(id, for: definition.address)
+        if let descriptor = composite.descriptor { compositesByDescriptor.insert(id, for: descriptor) }
     }
 
     /// A method that the linker shares among unrelated classes says nothing of its `self`.
@@ -152,7 +152,7 @@ final class TypeTable {
         let (id, first) = (CompositeID(composites.count), FieldID(fields.count))
         fields += members.map { Field(owner: id, name: $0, offset: $1, size: $2, swiftType: $3) }
         composites.append(Composite(name: name, descriptor: descriptor, fields: first..<FieldID(fields.count)))
-        compositesByDescriptor[descriptor] = id
+        compositesByDescriptor.insert(id, for: descriptor)
     }
 
     func addReceiver(_ type: CompositeID, of method: UInt64) {
@@ -250,7 +250,7 @@ final class TypeTable {
             if !name.isEmpty { declared.object = localClass(named: name).map { .local($0) } ?? .foreign(name) }
             declared.mayBeText = ["NSString", "NSMutableString", "NSData"].contains(name)
         }
-        declaredTypes[id] = declared
+        declaredTypes.insert(declared, for: id)
         return declared
     }
 

@@ -51,6 +51,8 @@ final class Callee {
     /// The summaries for receivers of particular classes.
     let classSummaries: [Summary]
     let hasModels: Bool
+    let isSelector: Bool
+    let isInitialiser: Bool
     let takesClosure: Bool
     let writesKeyedCell: Bool
 
@@ -59,29 +61,28 @@ final class Callee {
         self.name = name
         self.shape = shape
         hasModels = !models.isEmpty
+        isSelector = shape.language == .objc
+        isInitialiser = isSelector && name.begins(with: "init")
         summary = Summary(models.filter(\.receivers.isEmpty), shape: shape)
-        classSummaries = models.map(\.receivers).filter { !$0.isEmpty }.uniqued().map { receivers in
+        classSummaries = models.lazy.map(\.receivers).filter { !$0.isEmpty }.uniqued().map { receivers in
             let summary = Summary(models.filter { $0.receivers == receivers }, shape: shape)
             summary.receivers = receivers
             return summary
         }
         let all = [summary] + classSummaries
-        takesClosure = all.contains { $0.outputs.contains { $0.side == .closureParameter } }
+        takesClosure = all.contains(where: \.callsBack)
         writesKeyedCell = all.contains {
             !$0.stores.isEmpty || !$0.loads.isEmpty || $0.sources.contains(where: \.place.isStored)
         }
     }
 
-    var isSelector: Bool { shape.language == .objc }
-    var isInitialiser: Bool { isSelector && name.begins(with: "init") }
     var summaries: [Summary] { [summary] + classSummaries }
     private(set) lazy var title = shape.language == .swift ? name.withoutModule : name
     private(set) lazy var isBridge = name.includes("ridge")
 
     /// The runtime and the standard library, which bring in nothing from outside.
-    var isPlumbing: Bool {
+    private(set) lazy var isPlumbing =
         !isSelector && (signature.intrinsic == .inert || Self.plumbingPrefixes.contains(where: name.begins))
-    }
 
     /// What it stands for as an argument.
     var asConstant: Value.Form {

@@ -14,9 +14,11 @@ final class CalleeTable {
     private let image: Image
     private let watch: CodeWatch
     private let types: TypeTable
-    private var callees: [Callee] = []
-    private var signatures: [Signature] = []
-    private var byText = IntegerMap<CalleeID>()
+    private let cShape = CallShape()
+    @exclusivity(unchecked) private var callees: [Callee] = []
+    @exclusivity(unchecked) private var signatures: [Signature] = []
+    @exclusivity(unchecked) private var byText = IntegerMap<CalleeID>()
+    @exclusivity(unchecked) private var selectorsByAddress = IntegerMap<CalleeID>()
     private let imports: Set<String>
     private let bundledNames: Set<String>
 
@@ -52,11 +54,13 @@ final class CalleeTable {
 
     func isBundled(className: String) -> Bool { bundledNames.contains("OBJC_CLASS_$_" + className) }
 
+    private func key(of text: ByteView) -> UInt64 { UInt64(truncatingIfNeeded: image.offset(of: text)) }
+
     private func remembered(_ text: ByteView, _ make: () -> Callee) -> CalleeID {
-        let key = UInt64(truncatingIfNeeded: image.offset(of: text))
+        let key = key(of: text)
         if let known = byText[key] { return known }
         let id = add(make())
-        byText[key] = id
+        byText.insert(id, for: key)
         return id
     }
 
@@ -67,12 +71,19 @@ final class CalleeTable {
     }
 
     private func makeSystemCall() -> CalleeID {
-        let callee = Callee(symbol: "svc", name: "svc", shape: CallShape(), models: [Model(effect: .opaque)])
+        let callee = Callee(symbol: "svc", name: "svc", shape: cShape, models: [Model(effect: .opaque)])
         callee.api = watch.systemCall
         return add(callee)
     }
 
     func selector(at address: UInt64) -> CalleeID {
+        if let known = selectorsByAddress[address] { return known }
+        let id = findSelector(at: address)
+        selectorsByAddress.insert(id, for: address)
+        return id
+    }
+
+    private func findSelector(at address: UInt64) -> CalleeID {
         let text = image.cString(at: address)
         return remembered(text) {
             let name = text.string
@@ -84,7 +95,7 @@ final class CalleeTable {
             callee.signature.intrinsic = Intrinsic.ofSelectors[text]
             callee.signature.resultCount = 2
             let arguments = Self.ports(of: callee.shape.arguments.compactMap { $0 })
-            callee.signature.reads = 1 | arguments | Self.ports(of: callee.summaries.flatMap(\.places))
+            callee.signature.reads = callee.summaries.reduce(1 | arguments) { $0 | $1.namedPorts }
             callee.signature.writes = arguments & 0xff
             return callee
         }
@@ -98,7 +109,12 @@ final class CalleeTable {
         }
         // Descriptors, conformances and witness tables are never called.
         let ending = symbol.clamped(from: symbol.count - 2)
-        return !["Mn", "Mp", "Mc", "WP", "Tq", "MQ", "MV", "WV", "Tl", "Tn", "Tb", "WC"].contains { ending.matches($0) }
+        let endings: [StaticString] = ["Mn", "Mp", "Mc", "WP", "Tq", "MQ", "MV", "WV", "Tl", "Tn", "Tb", "WC"]
+        guard !endings.contains(where: { ending.matches($0) }) else { return false }
+        guard byText[key(of: text)] == nil, Intrinsic.ofSymbols[symbol] == nil,
+            let name = SwiftSymbol(text.string)?.modelName
+        else { return true }
+        return name.withView { watch.swiftNames[$0] != nil || !watch.models.models(of: $0, in: .swift).isEmpty }
     }
 
     func symbol(_ text: ByteView) -> CalleeID {
@@ -117,11 +133,11 @@ final class CalleeTable {
 
     private func makeC(_ symbol: ByteView, isIntrinsic: Bool) -> Callee {
         let models = watch.models.models(of: symbol, in: .c)
-        let callee = Callee(symbol: symbol.string, name: symbol.string, shape: CallShape(), models: models)
+        let callee = Callee(symbol: symbol.string, name: symbol.string, shape: cShape, models: models)
         let isDescribed = !models.isEmpty || watch.symbols[symbol] != nil
         let summary = callee.summary
-        callee.signature.reads = 0xff | Self.ports(of: summary.places) | (isDescribed ? 1 << Port.overflow : 0)
-        callee.signature.writes = Self.ports(of: summary.outputs.filter(\.isIndirect))
+        callee.signature.reads = 0xff | summary.namedPorts | (isDescribed ? 1 << Port.overflow : 0)
+        callee.signature.writes = summary.indirectOutputPorts
         callee.signature.guessesArguments = !isDescribed
         callee.signature.resultCount = 2
         if symbol.matches("swift_continuation_await") { callee.signature.resultPort = Port.indirectResult }
@@ -131,7 +147,7 @@ final class CalleeTable {
 
     private func makeSwift(_ swift: SwiftSymbol, text: ByteView) -> Callee {
         let name = swift.modelName
-        let shape = swift.convention.map { CallShape(swift, $0, types: types) } ?? CallShape()
+        let shape = swift.convention.map { CallShape(swift, $0, types: types) } ?? cShape
         let models = name.withView { watch.models.models(of: $0, in: .swift) }
         let callee = Callee(symbol: text.clamped(from: 1).string, name: name, shape: shape, models: models)
         callee.parameterTypes = swift.parameterTypes.map(\.unwrapped.name)
@@ -162,10 +178,5 @@ final class CalleeTable {
         return callee
     }
 
-    private static func ports(of places: [Place]) -> UInt16 {
-        places.reduce(0) { ports, place in
-            guard place.side == .argument, place.port < Port.count else { return ports }
-            return ports | UInt16(truncatingIfNeeded: (1 << place.count - 1) << place.port)
-        }
-    }
+    private static func ports(of places: [Place]) -> UInt16 { places.reduce(0) { $0 | $1.ports } }
 }

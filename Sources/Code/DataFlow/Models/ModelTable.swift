@@ -18,18 +18,27 @@ package struct ModelTable: Sendable {
         PackageResources.swiftui_models, PackageResources.wrappers_models,
     ].flatMap { $0.withView(\.string).pieces(separatedBy: "\n").flatMap { (try? parse($0)) ?? [] } }
 
-    private let tables: [Model.Language: NameTable<[Model]>]
+    private let c, objc, swift: NameTable<[Model]>
 
     /// `extra` are lines of a policy, which add to the models that are built in.
     package init(extra: [String] = []) {
         let lines = Self.builtIn + extra.flatMap { (try? Self.parse($0)) ?? [] }
-        tables = Dictionary(grouping: lines, by: \.language).mapValues { lines in
-            NameTable(Dictionary(grouping: lines, by: \.name).map { ($0.key, $0.value.map(\.model)) })
+        func table(_ language: Model.Language) -> NameTable<[Model]> {
+            var models: [String: [Model]] = [:]
+            for line in lines where line.language == language { models[line.name, default: []].append(line.model) }
+            return NameTable(models.map { ($0.key, $0.value) })
         }
+        (c, objc, swift) = (table(.c), table(.objc), table(.swift))
     }
 
     /// Those of the name itself, or else of the most specific pattern that it matches.
-    func models(of name: ByteView, in language: Model.Language) -> [Model] { tables[language]?[name] ?? [] }
+    func models(of name: ByteView, in language: Model.Language) -> [Model] {
+        switch language {
+        case .c: c[name] ?? []
+        case .objc: objc[name] ?? []
+        case .swift: swift[name] ?? []
+        }
+    }
 
     package static func check(_ line: String) throws(Malformed) { _ = try parse(line) }
 

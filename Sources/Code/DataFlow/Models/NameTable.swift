@@ -8,8 +8,9 @@ struct NameTable<Entry: Sendable>: Sendable {
         let entry: Entry
 
         static func isMoreSpecific(_ left: Pattern, than right: Pattern) -> Bool {
-            let (first, second) = (left.prefix + left.suffix, right.prefix + right.suffix)
-            return first.count != second.count ? first.count > second.count : first.lexicographicallyPrecedes(second)
+            let (first, second) = (left.prefix.count + left.suffix.count, right.prefix.count + right.suffix.count)
+            guard first == second else { return first > second }
+            return (left.prefix + left.suffix).lexicographicallyPrecedes(right.prefix + right.suffix)
         }
 
         func matches(_ name: ByteView) -> Bool {
@@ -19,27 +20,29 @@ struct NameTable<Entry: Sendable>: Sendable {
         }
     }
 
-    private var exact: [UInt64: [(name: [UInt8], entry: Entry)]] = [:]
+    private var exact = IntegerMap<[(name: [UInt8], entry: Entry)]>()
     /// By their first eight bytes, where they have that many.
-    private var longPatterns: [UInt64: [Pattern]] = [:]
+    private var longPatterns = IntegerMap<[Pattern]>()
     private var shortPatterns: [Pattern] = []
 
     init(_ entries: some Sequence<(String, Entry)>) {
+        var patterns: [Pattern] = []
         for (name, entry) in entries {
             let bytes = Array(name.utf8)
-            guard let star = bytes.firstIndex(of: UInt8(ascii: "*")) else {
+            if let star = bytes.firstIndex(of: UInt8(ascii: "*")) {
+                patterns.append(
+                    Pattern(prefix: Array(bytes[..<star]), suffix: Array(bytes[(star + 1)...]), entry: entry))
+            } else {
                 exact[bytes.withView(Self.key), default: []].append((bytes, entry))
-                continue
             }
-            let pattern = Pattern(prefix: Array(bytes[..<star]), suffix: Array(bytes[(star + 1)...]), entry: entry)
+        }
+        for pattern in patterns.sorted(by: Pattern.isMoreSpecific) {
             if let head = pattern.prefix.withView({ $0.peek(UInt64.self, at: 0) }) {
                 longPatterns[head, default: []].append(pattern)
             } else {
                 shortPatterns.append(pattern)
             }
         }
-        longPatterns = longPatterns.mapValues { $0.sorted(by: Pattern.isMoreSpecific) }
-        shortPatterns.sort(by: Pattern.isMoreSpecific)
     }
 
     private static func key(of name: ByteView) -> UInt64 {
@@ -52,6 +55,11 @@ struct NameTable<Entry: Sendable>: Sendable {
             return match.entry
         }
         let long = name.peek(UInt64.self, at: 0).flatMap { longPatterns[$0] }
-        return (long?.first { $0.matches(name) } ?? shortPatterns.first { $0.matches(name) })?.entry
+        return long.flatMap { Self.entry(for: name, among: $0) } ?? Self.entry(for: name, among: shortPatterns)
+    }
+
+    /// By index, since a copy of a pattern would touch reference counts that all threads share.
+    private static func entry(for name: ByteView, among patterns: [Pattern]) -> Entry? {
+        patterns.indices.first { patterns[$0].matches(name) }.map { patterns[$0].entry }
     }
 }

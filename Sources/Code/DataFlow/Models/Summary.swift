@@ -40,6 +40,11 @@ struct Place: Equatable {
     }
 
     func covers(_ port: Int) -> Bool { port >= self.port && port < self.port + count }
+
+    /// One bit for each argument that it takes up.
+    var ports: UInt16 {
+        side == .argument && port < Port.count ? UInt16(truncatingIfNeeded: (1 << count - 1) << port) : 0
+    }
 }
 
 /// A way in which data moves at a call.
@@ -111,6 +116,14 @@ final class Summary {
 
     /// One bit for each argument through which it writes.
     private(set) var writtenPorts: UInt16 = 0
+    /// One bit for each argument that is part of an output.
+    private(set) var outputPorts: UInt16 = 0
+
+    private(set) var indirectOutputPorts: UInt16 = 0
+    /// It converts, joins or formats something, so that a constant may come out of it.
+    private(set) var keepsContent = false
+    /// It gives data to a closure.
+    private(set) var callsBack = false
 
     /// It only hands a value on, or joins strings, which a reader of a trace would not look for.
     var isPlumbing: Bool {
@@ -119,9 +132,13 @@ final class Summary {
 
     var outputs: [Place] { transfers.map(\.output) + sources.map(\.place) + loads.map(\.output) }
 
-    var places: [Place] {
-        outputs + transfers.compactMap(\.input) + sinks.map(\.place) + sinks.compactMap(\.label) + loads.map(\.key)
-            + stores.flatMap { [$0.value, $0.key] } + (builder?.places ?? [])
+    /// One bit for each argument that its models name.
+    var namedPorts: UInt16 {
+        var ports = transfers.reduce(outputPorts) { $0 | ($1.input?.ports ?? 0) }
+        for sink in sinks { ports |= sink.place.ports | (sink.label?.ports ?? 0) }
+        for load in loads { ports |= load.key.ports }
+        for store in stores { ports |= store.value.ports | store.key.ports }
+        return builder?.places.reduce(ports) { $0 | $1.ports } ?? ports
     }
 
     init(_ models: [Model], shape: CallShape) {
@@ -132,11 +149,21 @@ final class Summary {
             isDescribed = add(model.effect, shape: shape) || isDescribed
         }
         isAssumed = models.isEmpty
-        if passes || !isDescribed { transfers += shape.defaultTransfers }
-        for place in outputs + [shape.result].compactMap({ $0 })
-        where place.side == .argument && place.port < Port.count {
-            writtenPorts |= 1 << place.port
+        if passes || !isDescribed {
+            transfers = transfers.isEmpty ? shape.defaultTransfers : transfers + shape.defaultTransfers
         }
+        keepsContent = transfers.contains { $0.kind != .derives && $0.kind != .moves }
+        for transfer in transfers { note(output: transfer.output) }
+        for source in sources { note(output: source.place) }
+        for load in loads { note(output: load.output) }
+        if let result = shape.result, result.side == .argument { writtenPorts |= 1 << result.port }
+    }
+
+    private func note(output: Place) {
+        outputPorts |= output.ports
+        if output.isIndirect { indirectOutputPorts |= output.ports }
+        if output.side == .argument, output.port < Port.count { writtenPorts |= 1 << output.port }
+        if output.side == .closureParameter { callsBack = true }
     }
 
     /// Returns whether the effect says what the call does with its arguments.

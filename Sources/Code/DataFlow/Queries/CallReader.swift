@@ -22,11 +22,10 @@ final class CallReader {
     func read(_ call: CallID, of api: API, callers: [CallID] = []) -> [Call] {
         let callee = program.callees[program.graph[call: call].target]
         let functions = ([call] + callers).map { program.graph[call: $0].function }
-        evaluator.context = Dictionary(zip(functions, callers)) { first, _ in first }
-        defer { evaluator.context = [:] }
+        evaluator.context = zip(functions, callers).map { ($0, $1) }
+        defer { evaluator.context = [] }
         var needsCaller = false
         let values = api.parameters.map { parameter -> Value in
-            evaluator.openFunctions = []
             guard let place = parameter.place(in: callee.shape) else { return .unknown }
             let value = evaluator.evaluate(place, at: call)
             needsCaller = needsCaller || functions.last.map(evaluator.openFunctions.contains) == true

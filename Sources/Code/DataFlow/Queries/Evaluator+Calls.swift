@@ -20,13 +20,14 @@ extension Evaluator {
     func value(ofCall call: CallID, _ side: Place.Side, port: Int, isPart: Bool) -> Value {
         guard let summary = solvers.resolver.targets(of: call).summary else { return .unknown }
         let callee = program.callees[program.graph[call: call].target]
-        let transfers = summary.transfers.filter { $0.output.side == side && $0.output.covers(port) }
+        let transfers =
+            summary.keepsContent ? summary.transfers.filter { $0.output.side == side && $0.output.covers(port) } : []
         var value: Value
         if let builder = summary.builder, builder.shape != .insertion, !isPart {
             value = built(by: builder, at: call)
         } else if let modelled = self.value(of: transfers, at: call), !isMutable(resultOf: call, holding: modelled) {
             value = modelled
-            if isPart { value.form = modelled.constantData == nil ? .unknown : .derived(modelled) }
+            if isPart { value.form = modelled.isConstantData ? .derived(modelled) : .unknown }
         } else {
             // A C function with no model is taken to read every register that was just set.
             let declared =
@@ -41,6 +42,7 @@ extension Evaluator {
 
     /// Nil unless the call only converts or joins its inputs.
     private func value(of transfers: [Transfer], at call: CallID) -> Value? {
+        guard !transfers.isEmpty else { return nil }
         func inputs(_ kind: Transfer.Kind) -> [Place] { transfers.filter { $0.kind == kind }.compactMap(\.input) }
         if let input = inputs(.converts).first { return value(of: input, at: call) }
         if let format = inputs(.formats).first { return formatted(format, with: inputs(.derives).first, at: call) }
@@ -129,10 +131,8 @@ extension Evaluator {
         default: return value
         }
         var added: [Value] = []
-        for call in program.graph.functions[Int(function)].calls where added.count < 2 * Bounds.collectionItems {
-            let instruction = program.graph[call: call]
-            guard instruction.kind == .named, let builder = program.callees[instruction.target].summary.builder,
-                builder.shape == .insertion, builder.places.count == 3, budget > 0,
+        for call in insertions(in: function) where added.count < 2 * Bounds.collectionItems {
+            guard let builder = program.callees[program.graph[call: call].target].summary.builder, budget > 0,
                 words(of: builder.places[0], at: call).first.map(leaves)?.contains(leaf) == true
             else { continue }
             added += builder.places[1...].map { self.value(of: $0, at: call) }
@@ -144,6 +144,17 @@ extension Evaluator {
             .collection(earlier + added), value.className, value.identity
         )
         return result
+    }
+
+    private func insertions(in function: FunctionID) -> [CallID] {
+        if let known = insertions[function] { return known }
+        let found = program.graph.functions[Int(function)].calls.filter { call in
+            guard program.graph[call: call].kind == .named else { return false }
+            let builder = program.callees[program.graph[call: call].target].summary.builder
+            return builder?.shape == .insertion && builder?.places.count == 3
+        }
+        insertions.insert(found, for: function)
+        return found
     }
 
     func value(ofSpecialised call: CallID) -> Value {

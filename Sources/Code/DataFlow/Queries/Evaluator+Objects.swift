@@ -45,14 +45,12 @@ extension Evaluator {
 
     private func stores(into id: NodeID) -> (stores: [Store], isChangedByCall: Bool) {
         var (found, isChanged): ([Store], Bool) = ([], false)
-        var index = program.graph[node: id].firstUse
-        while index >= 0 {
-            let use = program.graph.uses[Int(index)]
-            index = use.next
+        for index in program.graph[node: id].uses {
+            let use = program.graph.uses[index]
             if use.kind == .storeInto { found.append(program.graph.stores[Int(use.index)]) }
             guard use.kind == .argument, program.graph[call: use.index].kind != .return else { continue }
-            let outputs = solvers.resolver.targets(of: use.index).summary?.outputs
-            isChanged = isChanged || outputs?.contains { $0.side == .argument && $0.covers(Int(use.position)) } != false
+            let summary = solvers.resolver.targets(of: use.index).summary
+            isChanged = isChanged || (summary?.outputPorts ?? .max) >> use.position & 1 != 0
         }
         return (found.reversed(), isChanged)
     }

@@ -10,6 +10,8 @@ final class Evaluator {
         let site: UInt32
         /// It is read as a callee gets it, before the callee writes to it.
         var isArgument = false
+
+        var isConstant: Bool { step == nil && operand.isConstant && operand.stride == 0 }
     }
 
     private struct Question: QuickHashable {
@@ -24,33 +26,44 @@ final class Evaluator {
 
     let solvers: Solvers
     /// For some functions, the one call through which they are taken to be entered.
-    var context: [FunctionID: CallID] = [:]
-    /// The functions whose parameters were needed, and had no context.
-    var openFunctions: Set<FunctionID> = []
+    @exclusivity(unchecked) var context: [(function: FunctionID, call: CallID)] = []
+    /// The functions whose parameters this query needed, and that had no context.
+    @exclusivity(unchecked) private(set) var openFunctions: [FunctionID] = []
     @exclusivity(unchecked) var budget = 0
     @exclusivity(unchecked) var sources = DenseMap<Value.Source>()
+    /// For each function, its calls that add to a mutable dictionary.
+    @exclusivity(unchecked) var insertions = DenseMap<[CallID]>()
     @exclusivity(unchecked) private var questions = Interner<Question>()
     @exclusivity(unchecked) private var answers: [Answer] = []
     @exclusivity(unchecked) private var leavesOfCallers = DenseMap<[Leaf]>()
     /// The definitions that are being evaluated, one inside the other.
     @exclusivity(unchecked) private var active: [Leaf] = []
+    @exclusivity(unchecked) private var known = KnownDefinitions()
+    /// Of the definition that is being evaluated: how low the budget has been, and whether its value depends on who
+    /// asks, through the context or by coming round to an active one.
+    @exclusivity(unchecked) private var lowestBudget = 0
+    @exclusivity(unchecked) private var dependsOnQuery = false
 
     init(_ solvers: Solvers) { self.solvers = solvers }
 
     var program: Program { solvers.program }
     var solver: Solver { solvers.definitions }
-    private var freshBudget: Int {
-        program.scope == .whole ? Bounds.definitionsPerValue : Bounds.definitionsPerLibraryValue
+
+    func beginQuery() {
+        budget = program.scope == .whole ? Bounds.definitionsPerValue : Bounds.definitionsPerLibraryValue
+        openFunctions.removeAll(keepingCapacity: true)
     }
+
+    private func entry(into function: FunctionID) -> CallID? { context.first { $0.function == function }?.call }
 
     /// Starts with a fresh budget.
     func evaluate(_ place: Place, at call: CallID) -> Value {
-        budget = freshBudget
+        beginQuery()
         return value(of: place, at: call)
     }
 
     func evaluate(_ operand: Operand, as reading: Reading) -> Value {
-        budget = freshBudget
+        beginQuery()
         return value(of: [Word(operand: operand, site: 0)], as: reading)
     }
 
@@ -83,9 +96,7 @@ final class Evaluator {
     }
 
     func leaves(of word: Word) -> [Leaf] {
-        if word.step == nil, word.operand.isConstant, word.operand.stride == 0 {
-            return [.constant(word.operand, site: word.site)]
-        }
+        if word.isConstant { return [.constant(word.operand, site: word.site)] }
         let path = word.step.map { solver.paths.prepending($0, to: PathTable.empty) } ?? PathTable.empty
         return leaves(of: word.operand, path, site: word.site, isArgument: word.isArgument, depth: 0)
     }
@@ -97,15 +108,17 @@ final class Evaluator {
         guard operand.isNode else { return found }
         let function = program.graph[node: operand.node].function
         for (port, path) in answer.parameters {
-            if depth <= Bounds.callerDepth, let call = context[function] {
+            if depth <= Bounds.callerDepth, let call = entry(into: function) {
+                dependsOnQuery = true
                 let site = UInt32(truncatingIfNeeded: program.graph[call: call].address)
                 let argument = program.graph.argument(port, of: call) ?? .unknown
                 found += leaves(of: argument, path, site: site, isArgument: true, depth: depth + 1)
             } else {
-                openFunctions.insert(function)
+                openFunctions.append(function)
                 let goal = solver.goal(Solver.Goal(kind: .callers, subject: function, port: Int32(port), path: path))
                 if leavesOfCallers[goal] == nil { leavesOfCallers.insert(solver.leaves(of: goal), for: goal) }
-                found += leavesOfCallers[goal] ?? []
+                let more = leavesOfCallers[goal] ?? []
+                if found.isEmpty { found = more } else { found += more }
             }
         }
         return found
@@ -124,6 +137,10 @@ final class Evaluator {
     /// Two words may be a Swift string. If they are not, the first stands for the value.
     func value(of words: [Word], as reading: Reading) -> Value {
         guard let first = words.first, budget > 0 else { return .unknown }
+        if words.count == 1 || reading != .value, first.isConstant, budget > 1 {
+            spend()
+            return value(ofConstant: first.operand, as: reading)
+        }
         var leaves = leaves(of: first)
         var texts: [Value] = []
         if words.count > 1, reading == .value {
@@ -156,29 +173,65 @@ final class Evaluator {
         return candidates.min { $0.distance < $1.distance }?.text
     }
 
-    private func merged(_ known: [Value], _ leaves: [Leaf], as reading: Reading) -> Value {
-        var (options, passed): ([Value], [Value.Source]) = (known, [])
+    private func merged(_ texts: [Value], _ leaves: [Leaf], as reading: Reading) -> Value {
+        var (options, passed): ([Value], [Value.Source]) = (texts, [])
         var field: Int?
+        var isCut = false
         for leaf in leaves.first(where: isDataOfLiteral).map({ [$0] }) ?? leaves {
             switch leaf {
             case .field(let id): field = field ?? -1 - Int(id)
             case .passed(let call): passed.append(source(call))
             default:
-                budget -= 1
-                guard budget > 0, !active.contains(leaf) else {
+                spend()
+                let isCircle = budget > 0 && active.contains(leaf)
+                if isCircle { dependsOnQuery = true }
+                if budget > 0, !isCircle {
+                    options.append(remembering(leaf, as: reading))
+                } else if !isCut || options.count < 2 {
+                    // Further ones would add nothing.
                     options.append(.unknown)
-                    continue
+                    isCut = true
                 }
-                active.append(leaf)
-                options.append(value(of: leaf, as: reading))
-                active.removeLast()
             }
         }
         // A field or an optional is nil before it is set.
-        if options.contains(where: { $0.constantData != nil }) { options.removeAll { $0.integer == 0 } }
+        if options.count > 1, options.contains(where: \.isConstantData) { options.removeAll { $0.integer == 0 } }
         var value = Value(either: options)
         if !passed.isEmpty { value.sources = passed + value.sources }
         value.identity = options.first { $0.className != nil }?.identity ?? field ?? value.identity
+        return value
+    }
+
+    private func spend() {
+        budget -= 1
+        lowestBudget = min(lowestBudget, budget)
+    }
+
+    private func remembering(_ leaf: Leaf, as reading: Reading) -> Value {
+        switch leaf {
+        case .computed, .allocation, .external, .specialised: break
+        default: return value(of: leaf, as: reading)
+        }
+        if let result = known.result(of: leaf, as: reading, withBudget: budget),
+            result.openFunctions.allSatisfy({ entry(into: $0) == nil })
+        {
+            lowestBudget = min(lowestBudget, budget - result.need)
+            budget -= result.cost
+            openFunctions += result.openFunctions
+            return result.value
+        }
+        let outer = (budget: budget, lowest: lowestBudget, depends: dependsOnQuery, openCount: openFunctions.count)
+        (lowestBudget, dependsOnQuery) = (budget, false)
+        active.append(leaf)
+        let value = value(of: leaf, as: reading)
+        active.removeLast()
+        if !dependsOnQuery, outer.budget - lowestBudget >= KnownDefinitions.leastNeed {
+            let result = KnownDefinitions.Result(
+                value: value, budget: outer.budget, need: outer.budget - lowestBudget, cost: outer.budget - budget,
+                openFunctions: openFunctions[outer.openCount...].uniqued())
+            known.insert(result, of: leaf, as: reading)
+        }
+        (lowestBudget, dependsOnQuery) = (min(lowestBudget, outer.lowest), dependsOnQuery || outer.depends)
         return value
     }
 

@@ -131,20 +131,20 @@ final class FlowSearch {
         }
     }
 
-    private func incomingLinks() -> [[Solver.GoalID]] {
-        var incoming = [[Solver.GoalID]](repeating: [], count: solver.answers.count)
-        for link in solver.links { incoming[Int(link.target)].append(link.cursor.goal) }
-        return incoming
+    private func incomingLinks() -> Adjacency {
+        Adjacency(count: solver.links.count, groupCount: solver.answers.count) { solver.links[$0].target }
     }
 
     /// Gives each goal the mark of one that it is linked to, however far away.
-    private func spread<Mark>(over incoming: [[Solver.GoalID]], _ mark: (Solver.GoalID) -> Mark?) -> [Mark?] {
-        var marks = incoming.indices.map { mark(Solver.GoalID($0)) }
+    private func spread<Mark>(over incoming: Adjacency, _ mark: (Solver.GoalID) -> Mark?) -> [Mark?] {
+        var marks = solver.answers.indices.map { mark(Solver.GoalID($0)) }
         var pending = marks.indices.filter { marks[$0] != nil }
         while let goal = pending.popLast() {
-            for user in incoming[goal] where marks[Int(user)] == nil {
-                marks[Int(user)] = marks[goal]
-                pending.append(Int(user))
+            incoming.forEach(in: Solver.GoalID(goal)) { link in
+                let user = Int(solver.links[link].cursor.goal)
+                guard marks[user] == nil else { return }
+                marks[user] = marks[goal]
+                pending.append(user)
             }
         }
         return marks

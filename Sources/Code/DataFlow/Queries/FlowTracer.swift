@@ -76,7 +76,7 @@ final class FlowTracer {
             let name = program.callees[program.graph[call: call].target].symbol
             return Start(origin: .result(of: name), treatments: treatments, step: step(call), call: call)
         case .entry(let function, let port, let treatments):
-            let selector = resolver.selectors(of: function).first.map { program.callees[$0].name }
+            let selector = program.selectors(of: function).first.map { program.callees[$0].name }
             guard let name = selector ?? program.frontEnd.exportedName(of: function) else { return nil }
             return Start(
                 origin: .argument(of: name, port: port), treatments: treatments,
@@ -243,7 +243,8 @@ final class FlowTracer {
         for place in blocks.uniqued().suffix(2 * Self.mostSteps) where place[1] != 0 && testsGuard(place[0]) {
             let approach = guards.approach(
                 to: place[1], in: place[0], after: first?.function == place[0] ? first?.node ?? 0 : 0)
-            kinds.formUnion(GuardKind.allCases.filter(approach.isGuarded))
+            let tested = approach.edges.reduce(into: Set<GuardKind>()) { $0.formUnion($1.branch?.establishes ?? []) }
+            kinds.formUnion(tested.filter(approach.isGuarded))
         }
         return kinds
     }

@@ -21,47 +21,32 @@ final class Guards {
 
     private let evaluator: Evaluator
     private var tests: [Operand: (tested: Value, verdict: Verdict)] = [:]
-    private var lastFunction: (id: FunctionID, incoming: [Int32: [Edge]], outgoing: [Int32: [Edge]])?
+    private var lastBlocks: BlockGraph?
 
     init(_ evaluator: Evaluator) { self.evaluator = evaluator }
 
     private var program: Program { evaluator.program }
 
-    private func edges(of function: FunctionID) -> (incoming: [Int32: [Edge]], outgoing: [Int32: [Edge]]) {
-        if let last = lastFunction, last.id == function { return (last.incoming, last.outgoing) }
-        let edges = program.graph.functions[Int(function)].edges.map { program.graph.edges[Int($0)] }
-        let (incoming, outgoing) = (Dictionary(grouping: edges, by: \.to), Dictionary(grouping: edges, by: \.from))
-        _ = program.spend(edges.count)
-        lastFunction = (function, incoming, outgoing)
-        return (incoming, outgoing)
+    private func blocks(of function: FunctionID) -> BlockGraph {
+        if let last = lastBlocks, last.function == function { return last }
+        let blocks = BlockGraph(function, in: program.graph)
+        _ = program.spend(program.graph.functions[Int(function)].edges.count)
+        lastBlocks = blocks
+        return blocks
     }
 
     /// Whether the function can return without passing through the block.
     func isConditional(_ block: Int32, in function: FunctionID) -> Bool {
-        let outgoing = edges(of: function).outgoing
-        var (reached, pending): (Set<Int32>, [Int32]) = block == 0 ? ([], []) : ([0], [0])
-        while let next = pending.popLast() {
-            pending += (outgoing[next] ?? []).map(\.to).filter { $0 != block && reached.insert($0).inserted }
-        }
-        _ = program.spend(reached.count)
-        return program.graph.functions[Int(function)].calls.contains {
-            program.graph[call: $0].kind == .return && reached.contains(program.graph[call: $0].block)
-        }
+        let (count, returns) = blocks(of: function).reach(avoiding: block)
+        _ = program.spend(count)
+        return returns
     }
 
     /// With `after`, only the tests of values that were made after that node count.
     func approach(
         to block: Int32, in function: FunctionID, after first: NodeID = 0, avoiding closed: [Edge] = []
     ) -> Approach {
-        let incoming = edges(of: function).incoming
-        var (leading, pending, next): ([Edge], [Int32], Int) = ([], [block], 0)
-        var reached: Set = [block]
-        while next < pending.count {
-            let edges = (incoming[pending[next]] ?? []).filter { !closed.contains($0) }
-            leading += edges
-            pending += edges.map(\.from).filter { reached.insert($0).inserted }
-            next += 1
-        }
+        let leading = blocks(of: function).edges(leadingTo: block, avoiding: closed)
         var count = 0
         let edges = leading.map { edge -> (Int32, Int32, Approach.Branch?) in
             guard edge.isConditional else { return (edge.from, edge.to, nil) }
@@ -91,8 +76,7 @@ final class Guards {
 
     private func edgesBringingNil(to value: Operand, depth: Int) -> [Edge] {
         let graph = program.graph
-        guard value.isNode, depth < Self.deepestCondition, graph[node: value.node].kind == .phi,
-            graph[node: value.node].detail == 1
+        guard value.isNode, depth < Self.deepestCondition, graph[node: value.node].hasEdge
         else { return [] }
         let all = graph.functions[Int(graph[node: value.node].function)].edges
         let last = Int32(truncatingIfNeeded: graph.operand(2, of: value.node).offset)

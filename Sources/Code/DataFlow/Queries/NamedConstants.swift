@@ -61,7 +61,7 @@ struct NamedConstants {
             let words = (0..<(field.swiftType == nil ? 1 : 2)).map {
                 Evaluator.Word(operand: cell, step: Step(offset: 8 * $0, length: 8), site: 0)
             }
-            evaluator.budget = Bounds.definitionsPerValue
+            evaluator.beginQuery()
             let owner = program.types[composite: field.owner]
             let scope =
                 owner.descriptor.flatMap { program.types.image.swiftContextPath($0).first?.string } ?? owner.title
@@ -103,7 +103,7 @@ struct NamedConstants {
         let instruction = program.graph[call: call]
         let callee = program.callees[instruction.target]
         if let builder = callee.summary.builder, builder.shape != .insertion {
-            evaluator.budget = Bounds.definitionsPerValue
+            evaluator.beginQuery()
             readPairs(in: evaluator.value(ofCall: call, .result, port: 0, isPart: false), at: instruction.address)
         } else if callee.name == "Swift.Dictionary.init(dictionaryLiteral:)" {
             readPairs(in: evaluator.evaluate(Place(side: .argument), at: call), at: instruction.address)
@@ -172,20 +172,17 @@ struct NamedConstants {
 
     private mutating func readDictionaryLiteral(_ id: NodeID) {
         var words: [Int64: Store] = [:]
-        var index = program.graph[node: id].firstUse
-        while index >= 0 {
-            let use = program.graph.uses[Int(index)]
-            if use.kind == .storeInto {
-                words[program.graph.stores[Int(use.index)].base.offset] = program.graph.stores[Int(use.index)]
-            }
-            index = use.next
+        for index in program.graph[node: id].uses {
+            let use = program.graph.uses[index]
+            guard use.kind == .storeInto, use.offset >= Step.arrayElements else { continue }
+            words[use.offset] = program.graph.stores[Int(use.index)]
         }
-        for (offset, store) in words.sorted(by: { $0.key < $1.key }) where offset >= Step.arrayElements {
+        for (offset, store) in words.sorted(by: { $0.key < $1.key }) {
             guard let name = literalText(store.value, words[offset + 8]?.value), isSecret(name) else { continue }
             let value = (2..<4).map {
                 Evaluator.Word(operand: Operand(node: id), step: Step(offset: offset + 8 * $0, length: 8), site: 0)
             }
-            evaluator.budget = Bounds.definitionsPerValue
+            evaluator.beginQuery()
             let found = evaluator.value(of: value, as: .value)
             add(found, named: name, at: store.address)
             for text in found.texts { readText(text, at: store.address) }

@@ -20,8 +20,8 @@ extension Value {
     init(unknownFrom parts: [Value]) {
         self.init(form: .unknown)
         for part in parts {
-            sources.add(part.sources, upTo: Self.mostSources)
-            literals.add(part.literals, upTo: Self.mostSources)
+            if !part.sources.isEmpty { sources.add(part.sources, upTo: Self.mostSources) }
+            if !part.literals.isEmpty { literals.add(part.literals, upTo: Self.mostSources) }
             dependsOnParameter = dependsOnParameter || part.dependsOnParameter
         }
     }
@@ -46,8 +46,9 @@ extension Value {
     /// Known only if every input is a number or comes from a literal, and one does the latter.
     init(derivedFrom inputs: [Value]) {
         self.init(unknownFrom: inputs)
-        let others = inputs.filter { $0.integers == nil }
-        guard let first = others.first, others.allSatisfy({ $0.constantData != nil }) else { return }
+        guard inputs.allSatisfy({ $0.isInteger || $0.isConstantData }),
+            let first = inputs.first(where: { !$0.isInteger })
+        else { return }
         form = if case .derived = first.form { first.form } else { .derived(Value(form: first.form)) }
     }
 
@@ -102,11 +103,8 @@ extension Value {
 
     /// A number as an argument of this width holds it.
     func keeping(bits: Int) -> Value {
-        guard bits < 64, alternatives.contains(where: { $0.integer != nil }) else { return self }
         var value = self
-        value.form =
-            Value(either: alternatives.map { $0.integer.map { Value(form: .integer($0 & (1 << bits - 1))) } ?? $0 })
-            .form
+        if bits < 64 { value.form = form.masked(by: 1 << bits &- 1) }
         return value
     }
 
@@ -121,6 +119,14 @@ extension Value {
 }
 
 extension Value.Form {
+    fileprivate func masked(by mask: Int) -> Self {
+        switch self {
+        case .integer(let number): .integer(number & mask)
+        case .either(let values): Value(either: values.map { Value(form: $0.form.masked(by: mask)) }).form
+        default: self
+        }
+    }
+
     fileprivate func forEachAlternative(_ body: (Self) -> Void) {
         guard case .either(let values) = self else { return body(self) }
         for value in values { value.form.forEachAlternative(body) }
@@ -134,6 +140,6 @@ extension Array where Element: Equatable {
             self = others
             return
         }
-        for other in others where count < limit && !contains(other) { append(other) }
+        for index in others.indices where count < limit && !contains(others[index]) { append(others[index]) }
     }
 }

@@ -15,7 +15,7 @@ final class ClassFinder {
 
         init() {}
 
-        init(_ leaves: some Collection<Leaf>, in program: Program) {
+        init(_ leaves: [Leaf], in program: Program) {
             for leaf in leaves { add(leaf, in: program) }
             // A class among the leaves of a new object is what it was made of.
             if leaves.contains(where: { if case .allocation = $0 { true } else { false } }) { isClass = false }
@@ -34,7 +34,7 @@ final class ClassFinder {
                 isOnlyInstances = false
                 if let type = program.types.classObject(at: address), !local.contains(type) { local.append(type) }
                 if let name = program.importedClass(value) { add(foreign: name) }
-                if case .text = program.frontEnd.literal(at: address) {
+                if program.frontEnd.isText(at: address) {
                     add(foreign: "NSString")
                 } else {
                     isClass = true
@@ -60,7 +60,9 @@ final class ClassFinder {
     }
 
     let solver: Solver
-    @exclusivity(unchecked) private var known = DenseMap<Classes>()
+    @exclusivity(unchecked) private var known: [Classes] = []
+    /// For each node that has been searched: 0 if no class was found, and else its place in `known` plus one.
+    @exclusivity(unchecked) private var places = PagedNumbers()
 
     init(_ program: Program) { solver = Solver(program, mode: .types, resolver: Resolver(program)) }
 
@@ -68,10 +70,26 @@ final class ClassFinder {
         guard operand.isNode, operand.offset == 0 else {
             return Classes(operand.isConstant ? [.constant(operand, site: 0)] : [], in: solver.program)
         }
-        if let classes = known[operand.node] { return classes }
-        let classes = Classes(solver.leaves(of: operand), in: solver.program)
-        known.insert(classes, for: operand.node)
-        return classes
+        return classes(of: operand.node) ?? Classes()
+    }
+
+    /// The classes of a pointer, if it is never anything but an instance of one.
+    @inline(__always) func onlyClasses(of node: NodeID) -> [CompositeID]? {
+        guard let found = classes(of: node), found.isOnlyInstances, !found.local.isEmpty else { return nil }
+        return found.local
+    }
+
+    /// Nil where none is known, as for most values.
+    @inline(__always) private func classes(of node: NodeID) -> Classes? {
+        let place = places[node]
+        return place < 0 ? search(from: node) : place == 0 ? nil : known[Int(place) - 1]
+    }
+
+    private func search(from node: NodeID) -> Classes? {
+        let found = Classes(solver.leaves(of: Operand(node: node)), in: solver.program)
+        if !found.isUnknown { known.append(found) }
+        places[node] = found.isUnknown ? 0 : Int32(known.count)
+        return found.isUnknown ? nil : found
     }
 }
 

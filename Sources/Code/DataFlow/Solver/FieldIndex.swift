@@ -3,12 +3,12 @@
 final class FieldIndex {
     private let program: Program
     private let classes: ClassFinder
-    /// Each with what turns its operand's offset into the field's address.
-    private var uses: [FieldID: [(Use, Int64)]] = [:]
+    /// Each has the field's address in place of its offset.
+    private var uses = IntegerMap<[Use]>()
     private var instances: [CompositeID: [Instance]] = [:]
     private var indexedInstances = 0
     private var hasEmbeddedViews = false
-    private var indexed = Interner<UInt64>()
+    private var indexed = IntegerSet()
     private var searchedClasses: Set<CompositeID> = []
 
     init(_ program: Program, classes: ClassFinder) {
@@ -16,16 +16,16 @@ final class FieldIndex {
         self.classes = classes
     }
 
-    func uses(of field: FieldID) -> [(Use, Int64)] {
+    func uses(of field: FieldID) -> [Use] {
         guard let owner = program.types.field(field)?.owner, program.types[composite: owner].isClass else { return [] }
         if program.scope == .whole {
-            if indexed.keys.isEmpty { for function in program.lifted { index(function) } }
+            if indexed.isEmpty { for function in program.lifted { index(function) } }
         } else if searchedClasses.insert(owner).inserted {
             for function in program.types.methods(of: owner).compactMap(program.frontEnd.function(calledThrough:)) {
                 if program.lift(function) { index(function) }
             }
         }
-        return uses[field] ?? []
+        return uses[UInt64(field)] ?? []
     }
 
     func instances(of type: CompositeID) -> [Instance] {
@@ -43,48 +43,38 @@ final class FieldIndex {
     }
 
     private func index(_ function: FunctionID) {
-        guard !program.frontEnd.isPlainC(function), indexed.intern(UInt64(function)).isNew else { return }
+        guard !program.frontEnd.isPlainC(function), indexed.insert(UInt64(function)) else { return }
         for id in program.graph.functions[Int(function)].nodes {
             let node = program.graph[node: id]
-            guard node.firstUse >= 0, node.kind != .temporary, node.kind != .operation else { continue }
+            guard node.isUsed, node.kind != .temporary, node.kind != .operation else { continue }
             guard node.kind != .parameter || node.detail != Port.indirectResult else { continue }
-            let writes = possibleWrites(through: id)
-            guard !writes.isEmpty else { continue }
+            guard program.containsUse(of: id, where: mayWriteField) else { continue }
             let evident = classes.solver.resolver.evidentTypes(of: id, node)
             let isSearched = evident.isEmpty && node.kind != .allocation && program.scope == .whole
             for type in isSearched ? classes.classes(of: Operand(node: id)).local : evident {
-                for (use, range) in writes {
-                    program.types.forEachField(of: type, in: range) { field, offset in
-                        uses[field, default: []].append((use, Int64(bitPattern: Location.ofField(field)) - offset))
-                    }
+                for index in node.uses where mayWriteField(program.graph.uses[index]) {
+                    add(program.graph.uses[index], toFieldsOf: type)
                 }
             }
         }
     }
 
-    /// A store, the address of a field as an argument, or the load of an object that is then changed.
-    private func possibleWrites(through id: NodeID) -> [(Use, Range<Int64>)] {
-        var found: [(Use, Range<Int64>)] = []
-        var index = program.graph[node: id].firstUse
-        while index >= 0 {
-            let use = program.graph.uses[Int(index)]
-            index = use.next
-            let operand = program.graph.operand(of: use)
-            guard operand.stride == 0, (8..<TypeTable.largestSize).contains(operand.offset) else { continue }
-            if use.kind == .loadFrom, !mayBeChanged(use.index) { continue }
-            let length = use.kind == .storeInto ? max(program.graph.stores[Int(use.index)].length, 1) : 1
-            found.append((use, operand.offset..<operand.offset + Int64(length)))
+    private func add(_ use: Use, toFieldsOf type: CompositeID) {
+        let length = use.kind == .storeInto ? Int64(max(use.length, 1)) : 1
+        program.types.forEachField(of: type, in: use.offset..<use.offset + length) { field, offset in
+            var moved = use
+            moved.offset += Int64(bitPattern: Location.ofField(field)) - offset
+            uses[UInt64(field), default: []].append(moved)
         }
-        return found
     }
 
-    private func mayBeChanged(_ id: NodeID) -> Bool {
-        var index = program.graph[node: id].size == 8 ? program.graph[node: id].firstUse : -1
-        while index >= 0 {
-            let use = program.graph.uses[Int(index)]
-            if use.kind == .storeInto || (use.kind == .argument && use.position == 0) { return true }
-            index = use.next
-        }
-        return false
+    /// A store, the address of a field as an argument, or the load of an object that is then changed.
+    private func mayWriteField(_ use: Use) -> Bool {
+        guard use.stride == 0, (8..<TypeTable.largestSize).contains(use.offset) else { return false }
+        guard use.kind == .loadFrom else { return true }
+        return use.length == 8
+            && program.containsUse(of: use.index) {
+                $0.kind == .storeInto || ($0.kind == .argument && $0.position == 0)
+            }
     }
 }

@@ -72,7 +72,7 @@ final class KeyedCells {
         // What a property was initialised with is not its identity.
         let others = leaves.compactMap { cell(of: $0, isAlone: fields.isEmpty) }
         let found = Array((fields + others).uniqued().prefix(Bounds.callTargets))
-        known[slot] = found
+        known.insert(found, for: slot)
         return found
     }
 
@@ -107,6 +107,7 @@ final class KeyedCells {
     }
 
     private func indexWriters() {
+        guard indexedFunctions < program.lifted.count else { return }
         let functions = program.lifted[indexedFunctions...]
         indexedFunctions = program.lifted.count
         for function in functions {

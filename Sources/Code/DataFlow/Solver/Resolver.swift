@@ -34,10 +34,10 @@ final class Resolver {
     /// Finds what a pointer may be.
     private let pointers: Solver?
     @exclusivity(unchecked) private var knownTargets = DenseMap<Targets>()
-    private var knownCallers = IntegerMap<[CallID]>()
-    private var pointerCallers: [FunctionID: PointerCallers] = [:]
+    @exclusivity(unchecked) private var knownCallers = IntegerMap<[CallID]>()
+    private var pointerCallers = IntegerMap<PointerCallers>()
     @exclusivity(unchecked) private var writes: WriteFinder?
-    private var indexed = Interner<UInt64>()
+    private var indexed = IntegerSet()
 
     init(_ program: Program, classes: ClassFinder? = nil, fields: FieldIndex? = nil, pointers: Solver? = nil) {
         self.program = program
@@ -117,15 +117,15 @@ final class Resolver {
         guard let operand = program.graph.argument(0, of: call) else { return ClassFinder.Classes() }
         if let classes { return classes.classes(of: operand) }
         let evident = operand.isNode ? evidentTypes(of: operand.node, program.graph[node: operand.node]) : []
-        let leaves = evident.map { Leaf.instance($0, allocation: nil) } + [.constant(operand, site: 0)]
-        return ClassFinder.Classes(operand.isNode ? leaves.dropLast() : leaves, in: program)
+        let leaves = operand.isNode ? evident.map { Leaf.instance($0, allocation: nil) } : [.constant(operand, site: 0)]
+        return ClassFinder.Classes(leaves, in: program)
     }
 
     /// The types that a node has by what it is: `self`, or a new instance.
     func evidentTypes(of id: NodeID, _ node: Node) -> [CompositeID] {
         switch node.kind {
         case .parameter where node.detail == 0 || node.detail == Port.context:
-            program.types.receivers(of: program.frontEnd.address(of: node.function), port: Int(node.detail))
+            program.receivers(of: node.function, port: Int(node.detail))
         case .allocation:
             classObjects(in: program.graph.operand(0, of: id), depth: 0)
         default: []
@@ -148,24 +148,17 @@ final class Resolver {
         else { return nil }
         // A summary stays in terms of its parameter.
         guard node.kind != .parameter else { return nil }
-        let found = classes.classes(of: Operand(node: id))
-        return found.isOnlyInstances && !found.local.isEmpty ? found.local : nil
-    }
-
-    func selectors(of function: FunctionID) -> [CalleeID] {
-        let methods = program.types.methods
-        return methods.methods(at: program.frontEnd.address(of: function)).compactMap(methods.selectorAddress)
-            .map(program.callees.selector(at:)).uniqued()
+        return classes.onlyClasses(of: id)
     }
 
     /// The calls that name it, by its address or by its selector, and the places that make a closure of it.
     func namedCallers(of function: FunctionID) -> [CallID] {
         if let known = knownCallers[UInt64(function)] { return known }
-        let sends = selectors(of: function).flatMap(program.sends).filter {
+        let sends = program.selectors(of: function).flatMap(program.sends).filter {
             targets(of: $0).functions.contains(function)
         }
         let callers = program.calls(into: function) + sends
-        knownCallers[UInt64(function)] = callers
+        knownCallers.insert(callers, for: UInt64(function))
         return callers
     }
 
@@ -182,13 +175,10 @@ final class Resolver {
 
     /// Whether an object is the context of a closure, or is given to a function of the binary.
     func isContext(_ id: NodeID) -> Bool {
-        var index = program.graph[node: id].firstUse
-        while index >= 0 {
-            let use = program.graph.uses[Int(index)]
-            if use.kind == .argument, [.closure, .direct].contains(program.graph[call: use.index].kind) { return true }
-            index = use.next
+        program.containsUse(of: id) { use in
+            guard use.kind == .argument else { return false }
+            return program.graph[call: use.index].kind == .closure || program.graph[call: use.index].kind == .direct
         }
-        return false
     }
 
     /// What a closure writes through its context is seen where it is made. A thunk that many closures share would
@@ -214,12 +204,13 @@ final class Resolver {
 
     func reads(_ port: Int, of function: FunctionID) -> Bool {
         guard program.lift(function), let parameter = program.graph.parameter(port, of: function) else { return true }
-        return program.graph[node: parameter].firstUse >= 0
+        return program.graph[node: parameter].isUsed
     }
 
     /// Whether another binary of the app may call it.
     func isEntry(_ function: FunctionID) -> Bool {
-        program.isLibrary && (program.frontEnd.exportedName(of: function) != nil || !selectors(of: function).isEmpty)
+        program.isLibrary
+            && (program.frontEnd.exportedName(of: function) != nil || !program.selectors(of: function).isEmpty)
     }
 
     /// Whether it goes to another binary of the app, of which there is no model.
@@ -254,28 +245,28 @@ final class Resolver {
             for call in program.calls(into: function) where program.graph[call: call].kind == .closure {
                 indexCalls(in: program.graph[call: call].function)
             }
-        } else if indexed.keys.isEmpty {
+        } else if indexed.isEmpty {
             for function in program.lifted where !program.graph.functions[Int(function)].isPlainC {
                 indexCalls(in: function)
             }
         }
-        return pointerCallers[function] ?? PointerCallers()
+        return pointerCallers[UInt64(function)] ?? PointerCallers()
     }
 
     private func indexCalls(in function: FunctionID) {
-        guard indexed.intern(UInt64(function)).isNew else { return }
+        guard indexed.insert(UInt64(function)) else { return }
         for call in program.graph.functions[Int(function)].calls {
             let instruction = program.graph[call: call]
             if instruction.kind == .indirect {
                 for target in targets(of: call).functions {
-                    pointerCallers[target, default: PointerCallers()].calls.append(call)
+                    pointerCallers[UInt64(target), default: PointerCallers()].calls.append(call)
                 }
             } else if instruction.kind == .named, program.callees[instruction.target].takesClosure,
                 let summary = targets(of: call).summary
             {
                 for place in summary.outputs.filter({ $0.side == .closureParameter }).uniqued(by: \.closurePort) {
                     for target in closures(place, at: call) {
-                        pointerCallers[target, default: PointerCallers()].callbacks.append(
+                        pointerCallers[UInt64(target), default: PointerCallers()].callbacks.append(
                             (call, summary, place.closurePort))
                     }
                 }

@@ -111,7 +111,7 @@ extension Solver {
     private func followEntry(of function: FunctionID, port: Int, _ path: PathID, _ cursor: Cursor) {
         guard !isExact else { return }
         let treatments = paths.treatments(of: path)
-        for selector in resolver.selectors(of: function) {
+        for selector in program.selectors(of: function) {
             for (place, kind) in program.callees[selector].summary.sources where place.side == .parameter {
                 if place.covers(port) { add(.source(kind, .method(function, selector: selector), treatments), cursor) }
             }

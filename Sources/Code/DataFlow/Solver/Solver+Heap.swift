@@ -97,19 +97,16 @@ extension Solver {
         let before = (facts.keys.count, leaves.count, links.count)
         let named = Location.field(at: address).map { program.types.field($0)?.offsetSlot } ?? address
         if named.map(program.isWidelyUsed) == true { note(.budget, cursor) }
-        var uses = program.uses(near: address).map { ($0, Int64(0)) }
+        var uses = program.uses(near: address)
         if let field = Location.field(at: address) {
             uses += resolver.fields?.uses(of: field) ?? []
             readInstances(holding: field, step, rest, cursor)
             noteCredential(in: field, rest, cursor)
         }
         _ = program.spend(uses.count / 4)
-        for (use, bias) in uses { _ = follow(use, program.graph.operand(of: use).advanced(by: bias), path, cursor) }
+        for use in uses where use.mayReach(step) { _ = follow(use, path, cursor) }
         guard isExact else { return }
-        let isWritten = uses.contains { use, bias in
-            let operand = program.graph.operand(of: use).advanced(by: bias)
-            return use.kind == .storeInto && step.position(in: operand, size: 8) != nil
-        }
+        let isWritten = uses.contains { $0.kind == .storeInto && step.position(in: $0.access, size: 8) != nil }
         if address < Location.limit, !isWritten {
             let initial = program.frontEnd.initialValue(at: address, size: 8)
             if initial != .unknown { return readConstant(step, rest, cursor) }

@@ -77,7 +77,7 @@ extension Solver {
         let (id, path) = (fact.node, fact.path)
         let node = program.graph[node: id]
         guard fact.direction != .writes else { return followWrites(through: id, path, cursor) }
-        if followTyped(id, node, path, cursor) { return }
+        if node.kind == .parameter || node.kind == .allocation, followTyped(id, node, path, cursor) { return }
         let displacement = isExact ? paths.displacement(of: path) : nil
         if displacement == nil, node.kind != .operation {
             // Only data is worth following into every function that a pointer is lent to.
@@ -134,38 +134,33 @@ extension Solver {
         let node = program.graph[node: id]
         guard node.isStoredInto || !storesOnly else { return }
         let isTemporary = node.kind == .temporary
-        var index = node.firstUse
         // What an import writes into a temporary replaces what was there.
         if isTemporary, !storesOnly {
             var isReplaced = false
-            while index >= 0 {
-                let use = program.graph.uses[Int(index)]
-                if use.kind == .argument {
-                    isReplaced = follow(use, program.graph.operand(of: use), path, cursor) || isReplaced
-                }
-                index = use.next
+            for index in node.uses {
+                let use = program.graph.uses[index]
+                guard use.kind == .argument else { break }
+                isReplaced = follow(use, path, cursor) || isReplaced
             }
             if isReplaced { return }
-            index = node.firstUse
         }
-        while index >= 0 {
-            let use = program.graph.uses[Int(index)]
-            index = use.next
+        let step = paths.split(path)?.step
+        for index in node.uses {
+            let use = program.graph.uses[index]
             if (isTemporary && use.kind == .argument) || (storesOnly && use.kind != .storeInto) { continue }
-            let operand = program.graph.operand(of: use)
-            if isTemporary, paths.isEmpty(path), operand.offset >= node.size { continue }
-            _ = follow(use, operand, path, cursor)
+            if step.map(use.mayReach) ?? (!isTemporary || use.offset < node.size) { _ = follow(use, path, cursor) }
         }
     }
 
     /// Follows one use of a pointer. Returns whether it is a call that defines what the path leads to.
-    func follow(_ use: Use, _ operand: Operand, _ path: PathID, _ cursor: Cursor) -> Bool {
+    func follow(_ use: Use, _ path: PathID, _ cursor: Cursor) -> Bool {
+        let operand = use.access
         switch use.kind {
         case .storeInto: followStore(use.index, at: operand, path, cursor)
         case .loadFrom:
-            let load = program.graph[node: use.index]
-            guard load.size == 8, load.firstUse >= 0, mode != .types else { break }
+            guard use.length == 8, mode != .types else { break }
             if let (step, _) = paths.split(path), step.position(in: operand, size: 8) == nil { break }
+            guard program.graph[node: use.index].isUsed else { break }
             let isInCell = goals.keys[Int(cursor.goal)].kind == .cell
             guard isInCell || resolver.isWritten(through: use.index), resolver.onlyClasses(of: use.index) == nil else {
                 break

@@ -108,9 +108,7 @@ final class Solver {
     @exclusivity(unchecked) private var ports: [(port: Int32, path: PathID, next: Int32)] = []
     @exclusivity(unchecked) private var callers: [(cursor: Cursor, next: Int32)] = []
     @exclusivity(unchecked) private var reachedPorts = Interner<Fact>()
-    /// For each node, a list of the paths that it has been asked about.
-    @exclusivity(unchecked) private var firstAskedPaths: [Int32] = []
-    @exclusivity(unchecked) private var askedPaths: [(path: PathID, next: Int32)] = []
+    @exclusivity(unchecked) private var askedPaths = AskedPaths()
     @exclusivity(unchecked) private var factCounts: [Int32]
     /// The worklist is what lies beyond these.
     @exclusivity(unchecked) private var solvedGoals = 0
@@ -124,12 +122,14 @@ final class Solver {
         self.mode = mode
         self.resolver = resolver
         factCounts = [Int32](repeating: 0, count: program.frontEnd.functionCount)
+        // Room that is never filled costs nothing, while an array that doubles is held twice for a time.
         let expected = program.graph.nodes.count
         if !isExact {
-            facts.reserveCapacity(expected)
-            predecessors.reserveCapacity(expected)
+            facts.reserveCapacity(2 * expected)
+            predecessors.reserveCapacity(2 * expected)
         }
-        askedPaths.reserveCapacity(expected)
+        goals.reserveCapacity(expected / 2)
+        answers.reserveCapacity(expected / 2)
         leaves.reserveCapacity(expected / 2)
         links.reserveCapacity(expected / 2)
     }
@@ -174,19 +174,8 @@ final class Solver {
         guard factCounts[function] <= Bounds.factsPerFunction else { return false }
         let isPlainC = program.graph.functions[function].isPlainC
         if isPlainC, mode == .types || paths.depth(of: fact.path) > Bounds.pathDepthInC { return false }
-        if firstAskedPaths.count <= fact.node {
-            firstAskedPaths += repeatElement(-1, count: program.graph.nodes.count - firstAskedPaths.count)
-        }
-        var (index, count) = (firstAskedPaths[Int(fact.node)], 0)
-        while index >= 0 {
-            if askedPaths[Int(index)].path == fact.path { return true }
-            index = askedPaths[Int(index)].next
-            count += 1
-        }
-        guard count < (isPlainC ? Bounds.pathsPerValueInC : Bounds.pathsPerValue) else { return false }
-        askedPaths.append((fact.path, firstAskedPaths[Int(fact.node)]))
-        firstAskedPaths[Int(fact.node)] = Int32(truncatingIfNeeded: askedPaths.count - 1)
-        return true
+        return askedPaths.admit(
+            fact.path, for: fact.node, upTo: isPlainC ? Bounds.pathsPerValueInC : Bounds.pathsPerValue)
     }
 
     func add(_ leaf: Leaf, _ cursor: Cursor) {

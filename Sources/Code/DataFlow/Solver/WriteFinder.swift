@@ -65,10 +65,8 @@ private func scan(_ id: NodeID, _ resolver: Resolver, visit: (NodeID) -> Bool) -
                 || program.graph.parameter(port, of: function).map(visit) == true
         }
     }
-    var index = program.graph[node: id].firstUse
-    while index >= 0 {
-        let use = program.graph.uses[Int(index)]
-        index = use.next
+    for index in program.graph[node: id].uses {
+        let use = program.graph.uses[index]
         switch use.kind {
         case .storeInto: return true
         case .merge: if visit(use.index) { return true }
@@ -76,19 +74,16 @@ private func scan(_ id: NodeID, _ resolver: Resolver, visit: (NodeID) -> Bool) -
         case .loadFrom:
             let load = program.graph[node: use.index]
             // What is written into an instance is found through its fields.
-            if load.size == 8, load.firstUse >= 0, resolver.onlyClasses(of: use.index) == nil, visit(use.index) {
+            if load.size == 8, load.isUsed, resolver.onlyClasses(of: use.index) == nil, visit(use.index) {
                 return true
             }
         case .storedValue:
             let base = program.graph.stores[Int(use.index)].base
             guard base.isNode, program.graph[node: base.node].kind.isNewMemory else { continue }
-            var other = program.graph[node: base.node].firstUse
-            while other >= 0 {
-                let passing = program.graph.uses[Int(other)]
-                other = passing.next
-                if passing.kind == .argument, program.graph[call: passing.index].kind != .named, scanCall(passing) {
-                    return true
-                }
+            for other in program.graph[node: base.node].uses {
+                let passing = program.graph.uses[other]
+                guard passing.kind == .argument else { break }
+                if program.graph[call: passing.index].kind != .named, scanCall(passing) { return true }
             }
         }
     }

@@ -7,6 +7,12 @@ protocol QuickHashable: Equatable {
 extension UInt64: QuickHashable {
     @inline(__always) var quickHash: UInt64 { self }
 
+    /// The number of slots is a power of two.
+    @inline(__always) fileprivate func slot(among count: Int) -> Int {
+        let shift = Int.bitWidth &- count.trailingZeroBitCount
+        return Int(truncatingIfNeeded: (self &* 0xd6e8_feb8_6659_fd93) &>> UInt64(truncatingIfNeeded: shift))
+    }
+
     @inline(__always) func mixed(with other: some BinaryInteger) -> UInt64 {
         (self &* 0x9e37_79b9_7f4a_7c15 ^ self &>> 29) &+ UInt64(truncatingIfNeeded: other)
     }
@@ -21,9 +27,7 @@ struct Interner<Key: QuickHashable> {
     private var slots = [Int32](repeating: -1, count: 16)
     private var filledCount = 0
 
-    @inline(__always) private func firstSlot(of key: Key) -> Int {
-        Int(truncatingIfNeeded: (key.quickHash &* 0xd6e8_feb8_6659_fd93) &>> 32) & (slots.count &- 1)
-    }
+    @inline(__always) private func firstSlot(of key: Key) -> Int { key.quickHash.slot(among: slots.count) }
 
     @inline(__always) private func slot(of key: Key) -> Int {
         var slot = firstSlot(of: key)
@@ -78,33 +82,4 @@ struct Interner<Key: QuickHashable> {
     }
 }
 
-/// A dictionary of the numbers of nodes or calls. Those of one function lie side by side, which a hash would scatter.
-struct DenseMap<Element> {
-    private var positions: [Int32] = []
-    private var elements: [Element] = []
-
-    @inline(__always) subscript(id: Int32) -> Element? {
-        guard id < positions.count, positions[Int(id)] >= 0 else { return nil }
-        return elements[Int(positions[Int(id)])]
-    }
-
-    mutating func insert(_ element: Element, for id: Int32) {
-        if positions.count <= id { positions += repeatElement(-1, count: Int(id) + 1024 - positions.count) }
-        positions[Int(id)] = Int32(truncatingIfNeeded: elements.count)
-        elements.append(element)
-    }
-}
-
-/// A dictionary of addresses.
-struct IntegerMap<Element> {
-    private var keys = Interner<UInt64>()
-    private var elements: [Element?] = []
-
-    subscript(key: UInt64) -> Element? {
-        @inline(__always) get { keys.id(of: key).flatMap { elements[Int($0)] } }
-        set {
-            let (id, isNew) = keys.intern(key)
-            if isNew { elements.append(newValue) } else { elements[Int(id)] = newValue }
-        }
-    }
-}
+extension Interner: Sendable where Key: Sendable {}
