@@ -9,7 +9,8 @@ package struct StringPool {
 
     private var storage: [UInt8] = []
     private var ends: [Int32] = []
-    private var hashes: [UInt32] = []
+    /// The length and the first seven bytes of each, which for most names is all of them.
+    private var heads: [UInt64] = []
     /// Open addressing; -1 is free.
     private var slots = [Name](repeating: -1, count: 1024)
     /// A script cannot be written so that its names collide. The numbers that they get do not depend on it.
@@ -26,13 +27,13 @@ package struct StringPool {
 
     package mutating func intern(_ whole: ByteView) -> Name {
         let text = whole.clamped(from: 0, to: Self.longest)
-        let hash = hash(text)
-        let slot = slot(of: text, hash: hash)
+        let head = Self.head(of: text)
+        let slot = slot(of: text, head: head)
         if slots[slot] >= 0 { return slots[slot] }
         let name = Name(ends.count)
         storage += text.buffer
         ends.append(Int32(clamping: storage.count))
-        hashes.append(hash)
+        heads.append(head)
         slots[slot] = name
         if 2 * ends.count > slots.count { grow() }
         return name
@@ -40,7 +41,7 @@ package struct StringPool {
 
     /// Nil if the script does not have it.
     package func find(_ text: String) -> Name? {
-        let name = text.withView { slots[slot(of: $0, hash: hash($0))] }
+        let name = text.withView { slots[slot(of: $0, head: Self.head(of: $0))] }
         return name < 0 ? nil : name
     }
 
@@ -52,17 +53,26 @@ package struct StringPool {
 
     package subscript(name: Name) -> String { withView(of: name, \.string) }
 
-    private func hash(_ text: ByteView) -> UInt32 {
-        var hash = multiplier
-        for byte in text.buffer { hash = (hash ^ hash >> 32 ^ UInt64(byte)) &* multiplier }
-        return UInt32(truncatingIfNeeded: hash >> 32)
+    @inline(__always) private static func head(of text: ByteView) -> UInt64 {
+        let bytes = text.peek(UInt64.self, at: 0) ?? text.buffer.reversed().reduce(0) { $0 << 8 | UInt64($1) }
+        return bytes << 8 | UInt64(min(text.count, 255))
     }
 
-    private func slot(of text: ByteView, hash: UInt32) -> Int {
-        var slot = Int(hash) & (slots.count - 1)
-        while slots[slot] >= 0 {
-            let name = slots[slot]
-            if hashes[Int(name)] == hash, withView(of: name, { $0.count == text.count && $0.holds(text, at: 0) }) {
+    @inline(__always) private func firstSlot(of text: ByteView, head: UInt64) -> Int {
+        var hash = head &* multiplier
+        for offset in stride(from: 7, to: text.count, by: 8) {
+            let word = text.peek(UInt64.self, at: min(offset, text.count - 8)) ?? 0
+            hash = ((hash ^ hash >> 32) &* multiplier ^ word) &* multiplier
+        }
+        return Int(((hash ^ hash >> 32) &* multiplier) >> 32) & (slots.count - 1)
+    }
+
+    @inline(__always) private func slot(of text: ByteView, head: UInt64) -> Int {
+        var slot = firstSlot(of: text, head: head)
+        while case let name = slots[slot], name >= 0 {
+            if heads[Int(name)] == head,
+                text.count < 8 || withView(of: name, { $0.count == text.count && $0.holds(text, at: 0) })
+            {
                 break
             }
             slot = (slot + 1) & (slots.count - 1)
@@ -72,8 +82,8 @@ package struct StringPool {
 
     private mutating func grow() {
         slots = [Name](repeating: -1, count: 2 * slots.count)
-        for (name, hash) in hashes.enumerated() {
-            var slot = Int(hash) & (slots.count - 1)
+        for (name, head) in heads.enumerated() {
+            var slot = withView(of: Name(name)) { firstSlot(of: $0, head: head) }
             while slots[slot] >= 0 { slot = (slot + 1) & (slots.count - 1) }
             slots[slot] = Name(name)
         }

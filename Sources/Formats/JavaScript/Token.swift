@@ -14,10 +14,10 @@ struct Token {
     var value: Int32 = 0
     var followsLineBreak = false
 
-    var keyword: Keyword? { kind == .name ? Keyword(rawValue: value) : nil }
+    var keyword: Keyword? { kind == .name && value <= Keyword.yield.rawValue ? Keyword(rawValue: value) : nil }
 }
 
-/// The words that the parser tells apart. The raw value is the word's number in every `StringPool`.
+/// The words that the parser tells apart, `yield` last. The raw value is the word's number in every `StringPool`.
 enum Keyword: Int32, CaseIterable {
     case `as`, async, await, `break`, `case`, `catch`, `class`, const, constructor, `continue`, debugger, `default`
     case delete, `do`, `else`, export, extends, `false`, finally, `for`, from, function, get, `if`, `import`, `in`

@@ -27,7 +27,7 @@ struct Tokenizer {
 
     mutating func advance() throws {
         token.followsLineBreak = false
-        skipSpace()
+        if Self.maySkip(bytes.peek(position)) { skipSpace() }
         token.start = position
         guard position < bytes.count else {
             token.kind = .end
@@ -66,6 +66,9 @@ struct Tokenizer {
         byte.isAlphanumeric || byte.is("_") || byte.is("$") || byte.is("\\") || byte >= 0x80
     }
 
+    /// Minified code has no space between most of its tokens.
+    private static func maySkip(_ byte: UInt8) -> Bool { byte <= 0x20 || byte >= 0x80 || byte.is("/") || byte.is("<") }
+
     private mutating func skipLine() { position = bytes.endOfRun(from: position) { $0 != 10 && $0 != 13 } }
 
     private mutating func skipSpace() {
@@ -102,7 +105,7 @@ struct Tokenizer {
     }
 
     private mutating func readName() {
-        position += 1
+        position = bytes.endOfRun(from: position + 1, while: \.isAlphanumeric)
         while Self.isInName(bytes.peek(position)), bytes[position] < 0x80 || wideSpaceLength == 0 { position += 1 }
         token.kind = .name
         token.value = names.intern(bytes.clamped(from: token.start, to: position))

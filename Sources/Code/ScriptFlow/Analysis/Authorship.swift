@@ -7,7 +7,7 @@ import Text
 /// It judges *units*: modules, or where a bundler has dissolved those, the outermost functions and classes. A unit with
 /// a package's mark is that package's, and so is all that it imports, since no library imports the app. A unit with the
 /// app's own words is the app's, and so is all that imports it.
-struct Authorship {
+final class Authorship {
     private enum Verdict: Equatable {
         case app, unknown
         /// Its place in `ScriptLibrary.all`.
@@ -19,8 +19,8 @@ struct Authorship {
     private static let reactNative = ScriptLibrary.all.firstIndex { $0.package == "react-native" } ?? 0
 
     /// For each function; 0 for what lies in no unit.
-    private var units: [FunctionID] = []
-    private var verdicts: [Verdict]
+    @exclusivity(unchecked) private var units: [FunctionID] = []
+    @exclusivity(unchecked) private var verdicts: [Verdict]
     private var imports: [FunctionID: [FunctionID]] = [:]
     /// Units with text for the screen, with a server's address or a storage key, and with expo-router's list of routes.
     private var screens: Set<FunctionID> = []
@@ -79,7 +79,7 @@ struct Authorship {
             ?? (verdicts[Int(units[Int(function)])] == .app ? .app : .unknown)
     }
 
-    private mutating func survey(_ script: LiftedScript, modules: Modules) {
+    private func survey(_ script: LiftedScript, modules: Modules) {
         let (graph, names) = (script.graph, script.names)
         var marks = [Int16](repeating: -1, count: names.count)
         for (index, library) in ScriptLibrary.all.enumerated() {
@@ -139,7 +139,7 @@ struct Authorship {
         }
     }
 
-    private mutating func note(mark: Int16, in unit: FunctionID) {
+    private func note(mark: Int16, in unit: FunctionID) {
         guard mark >= 0 else { return }
         // The later of two packages is the one that builds on the other.
         if case .library(let known) = verdicts[Int(unit)], known > mark { return }
@@ -164,7 +164,7 @@ struct Authorship {
         }
     }
 
-    private mutating func markImportsOfLibraries() {
+    private func markImportsOfLibraries() {
         let marked = verdicts.enumerated().compactMap { unit, verdict in
             if case .library(let index) = verdict { (library: index, unit: FunctionID(unit)) } else { nil }
         }
@@ -179,7 +179,7 @@ struct Authorship {
         }
     }
 
-    private mutating func markAsApp(_ seeds: Set<FunctionID>, importers: [FunctionID: [FunctionID]]) {
+    private func markAsApp(_ seeds: Set<FunctionID>, importers: [FunctionID: [FunctionID]]) {
         var pending = Array(seeds) + seeds.intersection(routeLists).flatMap { imports[$0] ?? [] }
         while let unit = pending.popLast() {
             guard verdicts[Int(unit)] == .unknown else { continue }

@@ -22,7 +22,7 @@ final class CallIndex {
     /// The definitions that some test is made of, with the function that makes it.
     private(set) var guards: [Node: [(kind: GuardKind, function: FunctionID)]] = [:]
 
-    private var graph: ScriptGraph { _read { yield resolver.graph } }
+    @inline(__always) private var graph: ScriptGraph { _read { yield resolver.graph } }
     private var words: Vocabulary { _read { yield resolver.words } }
 
     init(_ resolver: Resolver) {
@@ -78,8 +78,9 @@ final class CallIndex {
 
     /// `Object.defineProperty`, Babel's classes and webpack's exports.
     private func noteDefinitions(in call: Node) {
-        let (callee, count) = (graph[graph[call].first], graph.argumentCount(of: call))
+        let count = graph.argumentCount(of: call)
         guard count == 2 || count == 3, graph[call].kind == .call else { return }
+        let callee = graph[graph[call].first]
         let (object, second, third) = (
             graph.argument(0, of: call), graph.argument(1, of: call), graph.argument(2, of: call)
         )

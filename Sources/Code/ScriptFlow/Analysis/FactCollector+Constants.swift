@@ -45,7 +45,10 @@ extension FactCollector {
 
     private func name(endingText node: Node) -> String? {
         let end = graph[graph.following(graph[node].kind == .sum ? graph[node].second : node)]
-        guard end.kind == .text else { return nil }
+        guard end.kind == .text, resolver.names.withView(of: end.first, { $0.peek($0.count - 1).isOne(of: " =") })
+        else {
+            return nil
+        }
         let text = resolver.names[end.first]
         if text.ends(with: "Bearer ") { return "Authorization" }
         return Self.parameter(ending: text).flatMap { $0 == "key" ? "api key" : $0 }

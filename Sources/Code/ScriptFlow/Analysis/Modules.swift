@@ -2,16 +2,18 @@ import Bytes
 import JavaScript
 
 /// The modules that Metro or webpack has put into a bundle. Each is a function, whose node also stands for its exports.
-struct Modules {
+final class Modules {
     /// What the bundler passes to a module's function.
     enum Role {
         case global, require, module, exports, dependencies
     }
 
-    private struct Module {
+    private final class Module {
         let roles: [Role]
         /// The numbers of the modules that it imports, where it has a list of them.
         let dependencies: [Int32]
+
+        init(roles: [Role], dependencies: [Int32]) { (self.roles, self.dependencies) = (roles, dependencies) }
     }
 
     /// By the number of parameters, which has grown with Metro's releases.
@@ -20,13 +22,15 @@ struct Modules {
         7: [.global, .require, .require, .require, .module, .exports, .dependencies],
     ]
 
-    private var modules: [FunctionID: Module] = [:]
+    /// By function.
+    @exclusivity(unchecked) private var modules: [Module?]
     private var byNumber: [Int32: FunctionID] = [:]
     /// Those that the top level runs. The last is the app's own entry.
     private(set) var started: [FunctionID] = []
     private(set) var isMetro = false
 
     init(_ graph: ScriptGraph, names: StringPool, words: Vocabulary) {
+        modules = Array(repeating: nil, count: graph.functions.count)
         var startedNumbers: [Int32] = []
         for run in graph.runs() where run.function == 0 {
             for call in run.nodes where graph[call].kind == .call && graph[graph[call].first].kind == .global {
@@ -39,24 +43,24 @@ struct Modules {
                     let roles = Self.metroRoles[graph[function: first.first].parameterCount]
                 else { continue }
                 let items = graph[list].kind == .array ? graph.operands(of: list) : []
-                modules[first.first] = Module(
+                modules[Int(first.first)] = Module(
                     roles: roles, dependencies: items.map { graph[$0].kind == .integer ? graph[$0].first : -1 })
                 byNumber[number.first] = first.first
             }
         }
-        isMetro = !modules.isEmpty
+        isMetro = !byNumber.isEmpty
         started = startedNumbers.compactMap { byNumber[$0] }
         if !isMetro { findWebpackModules(graph, names: names) }
     }
 
     /// They are the numbered properties of an object near the top level.
-    private mutating func findWebpackModules(_ graph: ScriptGraph, names: StringPool) {
+    private func findWebpackModules(_ graph: ScriptGraph, names: StringPool) {
         for write in graph.writes where graph[write.value].kind == .function && graph[write.object].kind == .object {
             let function = graph[write.value].first
             guard graph[function: write.function].parent == 0, graph[function: function].parameterCount <= 3,
                 let number = Self.number(named: write.name, in: names)
             else { continue }
-            modules[function] = Module(roles: [.module, .exports, .require], dependencies: [])
+            modules[Int(function)] = Module(roles: [.module, .exports, .require], dependencies: [])
             byNumber[number] = function
         }
     }
@@ -65,15 +69,15 @@ struct Modules {
         names.withView(of: name) { $0.peek(0).isDigit ? Int32($0.string) : nil }
     }
 
-    func contains(_ function: FunctionID) -> Bool { modules[function] != nil }
+    func contains(_ function: FunctionID) -> Bool { modules[Int(function)] != nil }
 
     func role(of parameter: ScriptGraph.Record) -> Role? {
-        guard parameter.kind == .parameter, let roles = modules[parameter.first]?.roles else { return nil }
+        guard parameter.kind == .parameter, let roles = modules[Int(parameter.first)]?.roles else { return nil }
         return roles.indices.contains(Int(parameter.second)) ? roles[Int(parameter.second)] : nil
     }
 
     func listedDependencies(of module: FunctionID) -> [FunctionID] {
-        modules[module]?.dependencies.compactMap { byNumber[$0] } ?? []
+        modules[Int(module)]?.dependencies.compactMap { byNumber[$0] } ?? []
     }
 
     /// The module that a value is an export of.
@@ -94,7 +98,7 @@ struct Modules {
         let argument = graph[graph.following(graph.argument(0, of: call))]
         if argument.kind == .integer { return byNumber[argument.first] }
         guard argument.kind == .read, let index = Self.number(named: argument.second, in: names),
-            let list = modules[callee.first]?.dependencies, index < list.count
+            let list = modules[Int(callee.first)]?.dependencies, index < list.count
         else { return nil }
         return byNumber[list[Int(index)]]
     }

@@ -191,7 +191,7 @@ final class Origins {
 
     private func addResult(of query: Query) {
         let call = query.node
-        if let module = resolver.modules.required(by: call, in: graph, names: resolver.names) {
+        if let module = resolver.module(requiredBy: call) {
             if resolver.authorship.isLibrary(module) { return steps.append(.unknown) }
             steps += resolver.exports(of: module).map { .same(query.moved(to: $0)) }
             return

@@ -57,7 +57,7 @@ extension Resolver {
         return [0, count - 1].map { graph.argument($0, of: call) }.first(where: isGenerator).map { graph[$0].first }
     }
 
-    private func isImport(_ call: Node) -> Bool { modules.required(by: call, in: graph, names: names) != nil }
+    private func isImport(_ call: Node) -> Bool { module(requiredBy: call) != nil }
 
     private func isGenerator(_ node: Node) -> Bool {
         let record = graph[node]

@@ -2,13 +2,14 @@ import Bytes
 import JavaScript
 
 /// The models, by the numbers that one script gives their names.
-struct ModelIndex {
-    private var byName: [Name: [(receiver: Name, model: ScriptModel)]] = [:]
+final class ModelIndex {
+    private let byName: [Name: [(receiver: Name, model: ScriptModel)]]
     /// By name: whether a model has it, as its own or as its receiver's.
-    private var isKnown: [Bool]
+    private let isKnown: [Bool]
 
     init(names: inout StringPool) {
         var known: [Name] = []
+        var byName: [Name: [(receiver: Name, model: ScriptModel)]] = [:]
         for model in ScriptModel.all {
             var receiver = Name.none
             if case .named(let text) = model.receiver { receiver = names.intern(text) }
@@ -16,8 +17,9 @@ struct ModelIndex {
             byName[name, default: []].append((receiver, model))
             known += [name, receiver]
         }
-        isKnown = Array(repeating: false, count: names.count)
+        var isKnown = Array(repeating: false, count: names.count)
         for name in known where name >= 0 { isKnown[Int(name)] = true }
+        (self.byName, self.isKnown) = (byName, isKnown)
     }
 
     func knows(_ name: Name) -> Bool { name >= 0 && name < isKnown.count && isKnown[Int(name)] }
@@ -37,16 +39,15 @@ extension Resolver {
         if let known = apis[call] { return known }
         let callee = graph[call].first
         let found = definitions(of: callee)
-        let isOwn = found.contains(where: isOwnFunction)
         var candidates = Definitions(graph.following(callee))
         candidates.formUnion(found)
         for candidate in candidates {
             guard let name = name(of: candidate), models.knows(name) else { continue }
             let object =
                 graph[candidate].kind == .read && graph[candidate].second == name ? graph[candidate].first : nil
-            guard let api = api(named: name, on: object, isProperty: false, call: call), api.isCertain || !isOwn else {
-                continue
-            }
+            guard let api = api(named: name, on: object, isProperty: false, call: call),
+                api.isCertain || !found.contains(where: isOwnFunction)
+            else { continue }
             // Until the heap is complete, a function of the script's own may yet turn up under this name.
             if api.isCertain { apis[call] = api }
             return api
@@ -56,6 +57,7 @@ extension Resolver {
 
     /// The models for a known receiver come before those for any. `call` has the values that conditions ask about.
     func api(named name: Name, on object: Node?, isProperty: Bool, call: Node?) -> ModelledCall? {
+        guard models.knows(name) else { return nil }
         let all = models.models(named: name).filter { $0.model.isProperty == isProperty }
         guard !all.isEmpty else { return nil }
         var receivers: [Name] = []

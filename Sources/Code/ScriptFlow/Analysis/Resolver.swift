@@ -31,7 +31,7 @@ final class Resolver {
 
     // Checking each access to the busiest properties at run time would cost a tenth of the analysis.
     @exclusivity(unchecked) var graph: ScriptGraph
-    private(set) var names: StringPool
+    let names: StringPool
     let words: Vocabulary
     let modules: Modules
     let authorship: Authorship
@@ -40,13 +40,13 @@ final class Resolver {
     /// The object that each method is a property of.
     var holders: [FunctionID: Node] = [:]
     /// The modelled calls.
-    var apis: [Node: ModelledCall] = [:]
+    @exclusivity(unchecked) var apis: [Node: ModelledCall] = [:]
 
     /// For each node: its one definition, or below `empty` a place in `lists`.
     @exclusivity(unchecked) private var answers: [Int32] = []
-    private var lists: [Definitions] = []
+    @exclusivity(unchecked) private var lists: [Definitions] = []
     /// The first read of a property of which no value is known stands for all such reads.
-    private var firstReads: [Int: Node] = [:]
+    @exclusivity(unchecked) private var firstReads: [Int: Node] = [:]
     @exclusivity(unchecked) private var depth = 0
     /// All parts of the analysis draw on it.
     @exclusivity(unchecked) var stepsLeft: Int
@@ -54,8 +54,9 @@ final class Resolver {
     init(_ script: LiftedScript, isHandWritten: Bool) {
         modules = Modules(script.graph, names: script.names, words: script.words)
         authorship = Authorship(script, modules: modules, isHandWritten: isHandWritten)
-        (graph, names, words) = (script.graph, script.names, script.words)
+        var names = script.names
         models = ModelIndex(names: &names)
+        (graph, self.names, words) = (script.graph, names, script.words)
         heap = Heap(nodeCount: script.graph.nodes.count, writeCount: script.graph.writes.count)
         stepsLeft = 500_000 + 8 * script.graph.nodes.count
         answers.reserveCapacity(2 * graph.nodes.count)
@@ -177,6 +178,12 @@ final class Resolver {
             && !modules.contains(graph[node].first)
     }
 
+    func module(requiredBy call: Node) -> FunctionID? {
+        // Asking the modules copies the graph's arrays, and few calls are of a parameter.
+        guard graph[graph.following(graph[call].first)].kind == .parameter else { return nil }
+        return modules.required(by: call, in: graph, names: names)
+    }
+
     func exports(of module: FunctionID) -> Definitions {
         let node = graph[function: module].node
         var found = stored(words.exports, in: node)
@@ -185,7 +192,7 @@ final class Resolver {
     }
 
     private func result(of call: Node) -> Definitions {
-        if let module = modules.required(by: call, in: graph, names: names) { return exports(of: module) }
+        if let module = module(requiredBy: call) { return exports(of: module) }
         var found = Definitions()
         let passed = passedThrough(call)
         for value in passed { found.formUnion(definitions(of: value)) }
