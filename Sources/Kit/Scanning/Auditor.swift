@@ -11,6 +11,13 @@ import Time
 
 /// Takes an input all the way to its report.
 package struct Auditor: Sendable {
+    /// What can be worked out side by side.
+    private enum Part: Sendable {
+        case surface(Surface)
+        case icon(String?)
+        case verdict(([Finding], [Check]))
+    }
+
     private static let longestText = 4000
 
     package var profile = Profile.standard
@@ -54,19 +61,25 @@ package struct Auditor: Sendable {
         var report = Report(describing: app, asOf: asOf, profile: profile)
         report.components = app.components.map { Report.Component($0, advisories: advisories) }
         report.showsSecrets = showsSecrets
-        report.surface = AttackSurface.of(app)
-        report.icon = AppIcon.encoded(of: app, in: tree)
         let context = AuditContext(profile: profile, asOf: asOf, advisories: advisories)
-        let results = Threads.map(Catalogue.rules + customRules, threadCount: threadCount) { rule in
+        let rules: [@Sendable () -> Part] = (Catalogue.rules + customRules).map { rule in
+            { .verdict(rule.run(on: app, context)) }
+        }
+        let jobs = [{ .surface(AttackSurface.of(app)) }, { .icon(AppIcon.encoded(of: app, in: tree)) }] + rules
+        let parts = Threads.map(jobs, threadCount: threadCount) { job in
             Result {
                 try deadline.check()
-                return rule.run(on: app, context)
+                return job()
             }
         }
-        for result in results {
-            let (findings, checks) = try result.get()
-            report.findings += findings
-            report.checks += checks
+        for part in parts {
+            switch try part.get() {
+            case .surface(let surface): report.surface = surface
+            case .icon(let icon): report.icon = icon
+            case .verdict(let (findings, checks)):
+                report.findings += findings
+                report.checks += checks
+            }
         }
         report.checks.sort { $0.rule < $1.rule }
         report.score.provisional = app.hasUnreadCode

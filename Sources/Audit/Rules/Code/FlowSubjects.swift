@@ -82,22 +82,19 @@ extension SourceKind {
 // The ways to go through an app's flows. Here, once for all rules, a sink that was not followed becomes `not-assessed`.
 extension AppFacts {
     func flows(from sources: Set<SourceKind> = Set(SourceKind.allCases), to sinks: Set<SinkKind>) -> [FlowSite] {
-        let scripted = scripts.flatMap { script in
-            script.facts.flows.compactMap { flow -> FlowSite? in
-                guard let source = flow.source, let sink = flow.sink, sources.contains(source), sinks.contains(sink)
+        // By index, since a flow is slow to copy and most are passed over.
+        func sites(of flows: [Flow], in file: any CodeFile, origin: (CodePlace) -> Origin) -> [FlowSite] {
+            flows.indices.compactMap { index in
+                guard let source = flows[index].source, let sink = flows[index].sink, sinks.contains(sink),
+                    sources.contains(source)
                 else { return nil }
-                return FlowSite(
-                    flow: flow, source: source, sink: sink, file: script, origin: script.origin(at: flow.place))
+                let flow = flows[index]
+                return FlowSite(flow: flow, source: source, sink: sink, file: file, origin: origin(flow.place))
             }
         }
-        return scripted
-            + auditedBinaries.flatMap { binary in
-                binary.code.flows.compactMap { flow -> FlowSite? in
-                    guard let source = flow.source, let sink = flow.sink, sources.contains(source), sinks.contains(sink)
-                    else { return nil }
-                    let origin = origin(of: flow.place.function, in: binary)
-                    return FlowSite(flow: flow, source: source, sink: sink, file: binary, origin: origin)
-                }
+        return scripts.flatMap { sites(of: $0.facts.flows, in: $0, origin: $0.origin(at:)) }
+            + auditedBinaries.filter { !$0.code.flows.isEmpty }.flatMap { binary in
+                sites(of: binary.code.flows, in: binary) { origin(of: $0.function, in: binary) }
             }
     }
 

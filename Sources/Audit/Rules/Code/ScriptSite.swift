@@ -81,7 +81,10 @@ extension AppFacts {
 
     func scriptSites(of topics: ScriptUse.Topic...) -> [ScriptSite] {
         scripts.flatMap { script in
-            script.facts.uses.filter { topics.contains($0.topic) }.map { ScriptSite(use: $0, script: script) }
+            let uses = script.facts.uses
+            return uses.indices.filter { topics.contains(uses[$0].topic) }.map {
+                ScriptSite(use: uses[$0], script: script)
+            }
         }
     }
 

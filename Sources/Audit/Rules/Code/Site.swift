@@ -49,8 +49,17 @@ struct Site {
         return faults.isEmpty && call[parameter].integers != nil ? .pass : unknown("the argument " + parameter)
     }
 
-    func sharesFunction(with other: Site) -> Bool {
-        call.outermost.address == other.call.outermost.address && binary.path == other.binary.path
+    func sharesFunction(with other: Site) -> Bool { function == other.function }
+
+    /// The same for calls whose arguments were followed from one function.
+    var function: Function { Function(path: binary.path, address: call.outermost.address) }
+
+    /// The call without its arguments, which may hold what should not be shown.
+    var place: Evidence { binary.evidence(at: call.place, api: call.api.title, detail: nil) }
+
+    struct Function: Hashable {
+        let path: String
+        let address: UInt64
     }
 }
 

@@ -24,9 +24,12 @@ struct LeftoverFile: Rule {
 
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
         app.inBundle { _ in
-            let faults = app.files.filter { $0.origin.owner != .apple }.compactMap { file -> Fault? in
+            let faults = app.files.compactMap { file -> Fault? in
+                guard file.origin.owner != .apple else { return nil }
                 // One repository is one place, however many files it has.
-                if let repository = file.path.lineage.first(where: { $0.fileName == ".git" }) {
+                if file.path.includes(".git"),
+                    let repository = file.path.lineage.first(where: { $0.fileName == ".git" })
+                {
                     return Fault(Evidence(path: repository, detail: "a Git repository"), origin: file.origin)
                 }
                 return Self.kind(of: file).map(file.fault)

@@ -2,6 +2,7 @@ import Bytes
 import DataFlow
 import Facts
 import Report
+import Text
 
 /// Lists what an app takes in, keeps and talks to. It judges nothing.
 package enum AttackSurface {
@@ -43,15 +44,11 @@ package enum AttackSurface {
 extension String {
     /// "…/…/a" says no more than "…/a".
     var joiningUnknownParts: String {
+        guard includes("……") || includes("…/…") else { return self }
         let parts = split(separator: "…", omittingEmptySubsequences: false)
         let kept = parts.indices.filter { $0 == 0 || $0 == parts.count - 1 || !["", "/"].contains(parts[$0]) }
         return kept.map { parts[$0] }.joined(separator: "…")
     }
-}
-
-extension Site {
-    /// The call without its arguments, which may hold what should not be shown.
-    var place: Evidence { binary.evidence(at: call.place, api: call.api.title, detail: nil) }
 }
 
 extension FlowSite {

@@ -10,12 +10,11 @@ enum BridgeSurface {
 
     static func entries(in app: AppFacts, flows: [FlowSite]) -> [Surface.Bridge] {
         let fromPages = flows.filter { $0.source == .page }.map(\.flow) + app.routes(from: .page)
+        let byEntry = Dictionary(grouping: fromPages) { [$0.steps[0].path, $0.steps[0].title] }
         let handlers = app.sites(of: apis).flatMap { site -> [Surface.Bridge] in
             let isScheme = site.call.api == schemeHandler
             let selectors = isScheme ? ["webView:startURLSchemeTask:"] : WebViewAPIs.messageHandlers
-            let received = fromPages.filter {
-                selectors.contains($0.steps[0].title) && $0.steps[0].path == site.binary.path
-            }
+            let received = selectors.flatMap { byEntry[[site.binary.path, $0]] ?? [] }
             // The handler may be a proxy, so its class matters only where several receive messages.
             let names = site["name"].texts.filter { !$0.isEmpty }
             let isOnly = Set(received.map(\.steps[0].place?.function.address)).count == 1

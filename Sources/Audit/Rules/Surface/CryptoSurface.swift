@@ -50,8 +50,9 @@ enum CryptoSurface {
     }
 
     static func entries(in app: AppFacts) -> [Surface.Algorithm] {
+        let mentions = Dictionary(grouping: app.mentions(of: named.map(\.api)), by: \.api)
         let mentioned = named.flatMap { known in
-            app.mentions(of: [known.api]).map { mention in
+            mentions[known.api, default: []].map { mention in
                 var algorithm = Surface.Algorithm(kind: known.kind, name: known.name, owner: Owner(mention.origin))
                 algorithm.places = [mention.evidence()]
                 return algorithm

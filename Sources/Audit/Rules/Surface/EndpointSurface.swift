@@ -27,7 +27,7 @@ enum EndpointSurface {
     static let apis = whole + relative + [host, path]
 
     static func entries(in app: AppFacts, flows: [FlowSite]) -> [Surface.Endpoint] {
-        let hosts = app.sites(of: [host])
+        let hosts = Dictionary(grouping: app.sites(of: [host]), by: \.function)
         let called = app.sites(of: whole + relative + [path]).flatMap { site in
             urls(at: site, hosts: hosts).compactMap { Surface.Endpoint($0, owner: Owner(site.origin), at: site.place) }
         }
@@ -42,12 +42,12 @@ enum EndpointSurface {
         return called + reached + literals(in: app).filter { !known.contains($0.url) && !known.contains($0.url + "…") }
     }
 
-    private static func urls(at site: Site, hosts: [Site]) -> [String] {
+    private static func urls(at site: Site, hosts: [Site.Function: [Site]]) -> [String] {
         let value = site["string"]
         if site.call.api == path {
-            let names = hosts.filter(site.sharesFunction).flatMap { $0["string"].texts }
-            let bases = names.count == 1 ? ["…://" + names[0]] : ["…"]
-            return value.texts.map { bases[0] + $0 }
+            let names = hosts[site.function, default: []].flatMap { $0["string"].texts }
+            let base = names.count == 1 ? "…://" + names[0] : "…"
+            return value.texts.map { base + $0 }
         }
         if relative.contains(site.call.api) {
             return value.texts.map { $0.includes("://") ? $0 : ($0.begins(with: "/") ? "…" : "…/") + $0 }
@@ -84,12 +84,15 @@ extension Surface.Endpoint {
 
     /// Nil unless the text is the URL of a server, or a path that follows an unknown one.
     init?(_ text: String, owner: Owner, at place: Evidence) {
-        let text = ["%@", "%s", "%d", "%ld", "%lu", "%i"].reduce(text.trimmed) { $0.substituting($1, with: "…") }
+        let blanks = text.includes("%") ? ["%@", "%s", "%d", "%ld", "%lu", "%i"] : []
+        let text = blanks.reduce(text.trimmed) { $0.substituting($1, with: "…") }
         let address = String(text.prefix { $0 != "?" && $0 != "#" }).joiningUnknownParts
         let scheme = String(address.prefix { $0 != ":" })
         let rest = address.removing(prefix: scheme + "://")
         guard rest == nil ? address.begins(with: "…/") : Self.schemes.contains(scheme.asciiLowercased),
-            !address.contains(where: \.isWhitespace)
+            !address.unicodeScalars.contains(where: {
+                $0.isASCII ? UInt8($0.value).isWhitespace : $0.properties.isWhitespace
+            })
         else { return nil }
         let path = String((rest ?? address).drop { $0 != "/" })
         let authority = String((rest ?? address).prefix { $0 != "/" }).pieces(separatedBy: "@").last ?? ""

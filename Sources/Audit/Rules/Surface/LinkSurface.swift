@@ -9,21 +9,29 @@ enum LinkSurface {
     private static let domainsKey = "com.apple.developer.associated-domains"
 
     static func entries(in app: AppFacts, flows: [FlowSite]) -> [Surface.Link] {
-        let routes = app.routes(from: .link)
+        let declarations = app.programs.flatMap { declared(by: $0, in: app) }
+        guard !declarations.isEmpty else { return [] }
         let reached = flows.filter { $0.source == .link }.map(\.sink.rawValue)
-        return app.programs.flatMap { declared(by: $0, in: app) }.map { link in
-            var link = link
-            let isScheme = link.kind == "scheme"
-            let selectors = isScheme ? LinkAPIs.schemeHandlers : LinkAPIs.universalHandlers
-            let closures = app.mentions(of: [LinkAPIs.onOpenURL] + (isScheme ? [] : [LinkAPIs.onContinue]))
-            link.places += app.implementations(of: selectors).map(\.evidence) + closures.map { $0.evidence() }
-            link.reaches = reached
-            let others = isScheme ? LinkAPIs.universalHandlers : LinkAPIs.schemeHandlers
-            for route in routes where !others.contains(route.steps[0].title) {
-                if let list = list(for: route) { link[keyPath: list] += route.literals }
-            }
+        let (schemes, domains) = (handling(ofSchemes: true, in: app), handling(ofSchemes: false, in: app))
+        return declarations.map { declaration in
+            var link = declaration.kind == "scheme" ? schemes : domains
+            (link.kind, link.name, link.reaches) = (declaration.kind, declaration.name, reached)
+            link.places = declaration.places + link.places
             return link
         }
+    }
+
+    /// What all schemes, or all domains, have in common: the code that receives them, and what it looks for.
+    private static func handling(ofSchemes isScheme: Bool, in app: AppFacts) -> Surface.Link {
+        var link = Surface.Link(kind: "", name: "")
+        let selectors = isScheme ? LinkAPIs.schemeHandlers : LinkAPIs.universalHandlers
+        let closures = app.mentions(of: [LinkAPIs.onOpenURL] + (isScheme ? [] : [LinkAPIs.onContinue]))
+        link.places = app.implementations(of: selectors).map(\.evidence) + closures.map { $0.evidence() }
+        let others = isScheme ? LinkAPIs.universalHandlers : LinkAPIs.schemeHandlers
+        for route in app.routes(from: .link) where !others.contains(route.steps[0].title) {
+            if let list = list(for: route) { link[keyPath: list] += route.literals }
+        }
+        return link
     }
 
     private static func declared(by bundle: BundleFacts, in app: AppFacts) -> [Surface.Link] {

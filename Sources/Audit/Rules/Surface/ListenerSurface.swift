@@ -26,10 +26,10 @@ enum ListenerSurface {
             listener.reaches = reached[place.path] ?? []
             return listener
         }
-        let portSites = app.sites(of: ports)
+        let portSites = Dictionary(grouping: app.sites(of: ports), by: \.function)
         let called = app.sites(of: [network] + withPorts).map { site in
             var entry = listener(site.place, site.origin)
-            let nearby = site.call.api == network ? portSites.filter(site.sharesFunction) : [site]
+            let nearby = site.call.api == network ? portSites[site.function, default: []] : [site]
             entry.port = nearby.count == 1 ? nearby[0]["port"].integer ?? nearby[0]["port"].text.flatMap(Int.init) : nil
             entry.transport = ["tcp", "udp", "tls", "dtls"].first {
                 site["parameters"].source(naming: ["NWParameters." + $0]) != nil
