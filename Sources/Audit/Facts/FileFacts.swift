@@ -1,3 +1,4 @@
+import Bytes
 import Components
 import Container
 import Cryptography
@@ -9,7 +10,7 @@ import Signing
 import Text
 
 package struct FileFacts: Sendable {
-    package enum Content: Sendable {
+    package indirect enum Content: Sendable {
         case other
         case link(target: String)
         /// Finder's metadata for a neighbouring file, which only some archivers write.
@@ -33,8 +34,8 @@ package struct FileFacts: Sendable {
     package var origin = Origin.app
     package var sightings: [Sighting] = []
     package var phrases = PhraseHits()
-    package var nib: Nib.Contents?
-    package var script: ScriptFacts?
+    @Indirect package var nib: Nib.Contents?
+    @Indirect package var script: ScriptFacts?
     package var customMatches: [CustomPattern.Match] = []
     /// Why the search for custom patterns stopped early.
     package var customSearchGap: String?
@@ -61,6 +62,7 @@ package struct FileFacts: Sendable {
     /// Without its role and origin, which `AppFacts.binaries` has.
     package var binary: BinaryFacts? { if case .binary(let binary) = content { binary } else { nil } }
 
+    package var isAppleDouble: Bool { if case .appleDouble = content { true } else { false } }
     package var holdsUnreadCode: Bool { if case .unreadCode = content { true } else { false } }
 
     package var isNotable: Bool {

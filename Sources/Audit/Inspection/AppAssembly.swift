@@ -21,18 +21,24 @@ struct AppAssembly {
     private let tree: AppTree
     private var files: [FileFacts]
     private var limitations: [Limitation]
-    private let indexByPath: [String: Int]
+    /// Of the files, which are in their order.
+    private let paths: [String]
+    /// Most files are mere resources, and there may be a hundred thousand.
+    private let notableIndices: [Int]
     private let executablesByFolder: [String: [FileFacts]]
     private let loadedLibraries: Set<String>
 
-    init(tree: AppTree, files: [FileFacts], limitations: [Limitation]) {
+    init(tree: AppTree, files: consuming [FileFacts], limitations: [Limitation]) {
         self.tree = tree
-        self.files = files
-        self.limitations = limitations + files.flatMap(\.problems)
-        indexByPath = Dictionary(files.enumerated().map { ($1.path, $0) }) { _, last in last }
-        let executables = files.filter { $0.binary?.preferredSlice.header.fileType == .executable }
+        let files = consume files
+        paths = files.indices.map { files[$0].path }
+        notableIndices = files.indices.filter { files[$0].isNotable }
+        let notable = notableIndices.map { files[$0] }
+        self.limitations = limitations + notable.flatMap(\.problems)
+        let executables = notable.filter { $0.binary?.preferredSlice.header.fileType == .executable }
         executablesByFolder = Dictionary(grouping: executables, by: \.path.parentPath)
-        loadedLibraries = Set(files.compactMap(\.binary).flatMap(\.preferredSlice.libraries).map(\.fileName))
+        loadedLibraries = Set(notable.compactMap(\.binary).flatMap(\.preferredSlice.libraries).map(\.fileName))
+        self.files = files
     }
 
     consuming func facts(input: AppFacts.Input) throws -> AppFacts {
@@ -48,7 +54,8 @@ struct AppAssembly {
         }
         let ownership = Ownership(bundles: &bundles)
         for index in files.indices { files[index].origin = ownership.origin(ofFile: files[index]) }
-        let binaries = ownership.binaries(among: files, isBare: tree.packaging == .bareBinary)
+        let notable = notableIndices.map { files[$0] }
+        let binaries = ownership.binaries(among: notable, paths: paths, isBare: tree.packaging == .bareBinary)
         for binary in binaries where binary.lacksDebugDylib(among: binaries) {
             limitations.append(Limitation(binary.path, "it is a debug stub, and the dylib with its code is missing"))
         }
@@ -57,7 +64,8 @@ struct AppAssembly {
         var app = AppFacts(
             input: input, packaging: tree.packaging, bundles: bundles, binaries: binaries, files: files, limitations: []
         )
-        app.signature = SignatureVerifier.verify(app, isListingPartial: tree.limitations.contains(where: \.isFatal))
+        app.signature = SignatureVerifier.verify(
+            app, paths: paths, isListingPartial: tree.limitations.contains(where: \.isFatal))
         let explained = Set(limitations.map(\.path))
         limitations += app.signature.lostPaths.filter { !explained.contains($0) }.map {
             Limitation($0, "the signature lists it, but it is missing or empty, so it was not audited")
@@ -65,9 +73,9 @@ struct AppAssembly {
         app.lostFilePath = app.signature.lostPaths.filter { !HashPlan.isSeal($0) }.min()
         app.limitations = (limitations.filter(\.isFatal) + limitations).uniqued { [$0.path, $0.reason] }
             .sorted { ($0.isFatal ? 0 : 1, $0.path, $0.reason) < ($1.isFatal ? 0 : 1, $1.path, $1.reason) }
+        app.notableFiles = notable
         app.components = ComponentSearch(in: app).components
-        app.outlets = Nib.outlets(in: files.compactMap { file in file.nib.map { (file.path, $0) } })
-        app.notableFiles = files.filter(\.isNotable)
+        app.outlets = Nib.outlets(in: files.indices.compactMap { index in files[index].nib.map { (paths[index], $0) } })
         app.script = findScript(among: binaries)
         app.auditedBinaries = binaries.filter {
             $0.origin.owner != .apple && ![.debugSymbols, .object].contains($0.preferredSlice.header.fileType)
@@ -84,7 +92,7 @@ struct AppAssembly {
         let absent = bundles.filter { $0.kind != .resources }.compactMap(\.executablePath).first {
             !present.contains($0)
         }
-        let damaged = files.first(where: \.holdsUnreadCode)?.path
+        let damaged = notableIndices.first { files[$0].holdsUnreadCode }.map { paths[$0] }
         return absent ?? damaged ?? (binaries.isEmpty ? "." : nil)
     }
 
@@ -98,12 +106,13 @@ struct AppAssembly {
     /// Those that a program must load from inside the app in order to start, and that are not there.
     private func findAbsentLibraries(of binaries: [BinaryFacts], in bundles: [BundleFacts]) -> [Limitation] {
         guard bundles.first?.kind == .app else { return [] }
-        let named = bundles.compactMap(\.executablePath) + files.map(\.path)
-        let present = Set(named.map(\.fileName))
         let loaders = binaries.filter { $0.origin.owner != .apple && $0.role != .tests && !$0.isStub }
+        var absent = Set(
+            loaders.flatMap(\.preferredSlice.requiredLibraries).filter { $0.begins(with: "@") }.map(\.fileName))
+        for path in bundles.compactMap(\.executablePath) + paths where !absent.isEmpty { absent.remove(path.fileName) }
         return loaders.flatMap { binary in
             binary.preferredSlice.requiredLibraries.filter { library in
-                library.begins(with: "@") && !present.contains(library.fileName)
+                library.begins(with: "@") && absent.contains(library.fileName)
                     && !Ownership.isProvidedByApple(library)
             }.map { Limitation(binary.path, "it loads \($0), which is not in the app") }
         }
@@ -114,27 +123,29 @@ struct AppAssembly {
             return ("Dart", dart.path)
         }
         let marks = [("global-metadata.dat", "C#"), (".dll", "C#"), ("kernel_blob.bin", "Dart")]
-        for path in files.lazy.map(\.path) {
+        for path in paths {
             if let (_, language) = marks.first(where: { path.ends(with: $0.0) }) { return (language, path) }
         }
         // Kotlin is compiled to machine code, but its strings and collections are not ones that the analysis knows.
-        let kotlin = files.first { $0.origin.owner == .app && $0.components.contains { $0.name == "Kotlin/Native" } }
-        if let kotlin { return ("Kotlin", kotlin.path) }
+        let kotlin = files.indices.first {
+            files[$0].origin.owner == .app && files[$0].components.contains { $0.name == "Kotlin/Native" }
+        }
+        if let kotlin { return ("Kotlin", paths[kotlin]) }
         // JavaScript comes last, since it alone is analysed. Expo's updates give a bundle other names.
         let endings = [".jsbundle", "/cordova.js", "capacitor.config.json"]
         let javaScript =
-            files.first { $0.script?.gap != nil }
-            ?? files.first { file in
-                endings.contains(where: file.path.ends)
-                    || (file.script != nil && ["bundle", "hbc"].contains(file.path.fileExtension))
+            notableIndices.first { files[$0].script?.gap != nil }
+            ?? files.indices.first { index in
+                endings.contains(where: paths[index].ends)
+                    || (files[index].script != nil && ["bundle", "hbc"].contains(paths[index].fileExtension))
             }
-        return javaScript.map { ("JavaScript", $0.path) }
+        return javaScript.map { ("JavaScript", paths[$0]) }
     }
 
     private mutating func findBundles() -> [BundleFacts] {
         var folders: Set<String> = []
-        for file in files {
-            var folder = file.path.parentPath
+        for path in paths {
+            var folder = path.parentPath
             while !folder.isEmpty, folders.insert(folder).inserted { folder = folder.parentPath }
         }
         let rootKind =
@@ -229,11 +240,15 @@ struct AppAssembly {
         return candidates.count == 1 ? candidates[0] : nil
     }
 
+    private func index(of path: String) -> Int? {
+        paths.lastIndex(atMost: path).flatMap { paths[$0] == path ? $0 : nil }
+    }
+
     /// Follows symbolic links, as long as they stay in the app.
     private func file(at path: String) -> FileFacts? {
         var path = path
         for _ in 0..<8 {
-            guard let found = path.lineage.lazy.compactMap({ indexByPath[$0] }).first.map({ files[$0] }) else {
+            guard let found = path.lineage.lazy.compactMap(index(of:)).first.map({ files[$0] }) else {
                 return nil
             }
             guard case .link(let target) = found.content else { return found.path == path ? found : nil }
@@ -247,7 +262,7 @@ struct AppAssembly {
 
     /// Makes what is already known to be wrong with a file fatal, or else gives `reason`.
     private mutating func escalate(_ path: String, _ reason: String) {
-        let known = indexByPath[path].flatMap { files[$0].problems.first }
+        let known = index(of: path).flatMap { files[$0].problems.first }
         limitations.append(Limitation(path, known?.reason ?? reason, isFatal: true))
     }
 }

@@ -16,7 +16,9 @@ struct ComponentSearch {
         self.app = app
         binaries = Dictionary(app.binaries.map { ($0.path, $0) }) { first, _ in first }
         bundlesByFolder = Dictionary(grouping: app.bundles, by: \.path.parentPath)
-        notices = app.files.lazy.filter { $0.path.includes("flutter_assets/NOTICES") }.flatMap(\.components)
+        notices = app.files.indices.filter { app.files[$0].path.includes("flutter_assets/NOTICES") }.flatMap {
+            app.files[$0].components
+        }
         licensed = Set(notices.map(\.name))
     }
 
@@ -26,12 +28,12 @@ struct ComponentSearch {
         let frameworks = Dictionary(bundled.filter { $0.marks[0].kind == .library }.map { ($0.marks[0].path, $0) }) {
             first, _ in first
         }
-        let inFiles = app.files.filter { $0.origin.owner != .apple }.flatMap {
-            $0.components + components(named: $0.path)
+        let inFiles = app.files.indices.filter { app.files[$0].origin.owner != .apple }.flatMap {
+            app.files[$0].components + components(named: app.files[$0].path)
         }
         let seen = bundled + app.binaries.compactMap(component(of:)) + app.bundles.compactMap(flutterEngine) + inFiles
         let found = withDartPackagesChecked(seen).map { joined($0, toOneOf: frameworks) }
-        let digests = Dictionary(app.files.lazy.filter { $0.binary != nil }.map { ($0.path, $0.digests[.sha256]) }) {
+        let digests = Dictionary(app.notableFiles.filter { $0.binary != nil }.map { ($0.path, $0.digests[.sha256]) }) {
             first, _ in first
         }
         let executables = Dictionary(app.bundles.map { ($0.path, $0.executablePath) }) { first, _ in first }

@@ -20,21 +20,18 @@ final class FileInspector {
     let nesting: Int
     let customSearch: CustomSearch?
     let libraries: Libraries
-    private let hashPlan: HashPlan
     private let reader: EntryReader
     private let scanner = TextScanner()
 
     /// For a second thread on a large file.
-    private(set) lazy var assistant = FileInspector(pass, hashPlan: hashPlan, libraries: libraries)
+    private(set) lazy var assistant = FileInspector(pass, libraries: libraries)
 
     /// For the files inside a compressed resource, which this one is holding meanwhile.
-    private(set) lazy var memberInspector = FileInspector(
-        pass, hashPlan: HashPlan(hashesAll: false), nesting: nesting + 1)
+    private(set) lazy var memberInspector = FileInspector(pass, nesting: nesting + 1)
 
-    init(_ pass: Pass, hashPlan: HashPlan, libraries: Libraries = Libraries(), nesting: Int = 0) {
+    init(_ pass: Pass, libraries: Libraries = Libraries(), nesting: Int = 0) {
         self.libraries = libraries
         self.pass = pass
-        self.hashPlan = hashPlan
         self.nesting = nesting
         // Waiting for the shared budget while holding a part of it would never end.
         reader = EntryReader(limits: pass.limits, pool: nesting == 0 ? pass.pool : BufferPool(budget: 0))
@@ -53,7 +50,7 @@ final class FileInspector {
         do {
             try deadline.check()
             try workload.check()
-            var hasher = hashPlan.hasher(for: entry.path)
+            var hasher = nesting == 0 ? pass.hashPlan.hasher(for: entry.path) : FileHasher([])
             let hasClues = RuntimeClues.canBeIn(fileAt: entry.path)
             var clues: [Component] = []
             func observe(_ bytes: ByteView) {

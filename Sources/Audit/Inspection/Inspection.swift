@@ -10,6 +10,7 @@ package struct Inspection: Sendable {
         case hashInput(ByteSource)
         /// One after the other.
         case inspect([FileEntry])
+        case inspectSeal(FileEntry)
         case inspectOnDemand(FileEntry)
         case verify(FileEntry)
     }
@@ -19,6 +20,10 @@ package struct Inspection: Sendable {
         case files([FileFacts])
         case damage(Limitation?)
     }
+
+    /// Small files are taken in runs, in the order of their paths, which is most often that of the archive.
+    private static let largestBatched = 16 << 10
+    private static let batchSize = 32
 
     package var limits: Limits
     package var watchlist: Watchlist
@@ -34,56 +39,61 @@ package struct Inspection: Sendable {
     package func run(on tree: AppTree, until deadline: Deadline? = nil) throws -> AppFacts {
         let deadline = deadline ?? Deadline(limits: limits)
         let pass = Pass(limits: limits, watchlist: watchlist, threadCount: threadCount, tree: tree, deadline: deadline)
-        func perform(_ jobs: [Job], _ hashPlan: HashPlan, _ libraries: Libraries) -> [Result] {
+        func perform(_ jobs: [Job], _ libraries: Libraries) -> [Result] {
             Threads.map(jobs, threadCount: threadCount) {
-                FileInspector(pass, hashPlan: hashPlan, libraries: libraries)
+                FileInspector(pass, libraries: libraries)
             } transform: { inspector, job in
                 Self.perform(job, with: inspector)
             }
         }
-        let sealJobs = tree.files.filter(Self.goesFirst).map { Job.inspect([$0]) }
-        var results = sealJobs.isEmpty ? [] : perform(sealJobs, HashPlan(hashesAll: true), Libraries())
-        let seals = results.flatMap { if case .files(let files) = $0 { files } else { [FileFacts]() } }
-        let hashPlan = HashPlan(seals: seals.filter { HashPlan.isSeal($0.path) }, hashesAll: tree.input == nil)
-        results += perform(jobs(for: tree), hashPlan, Libraries(infos: seals))
+        // The bundles' identifiers say whose code is whose.
+        let infoJobs = tree.files.filter { Libraries.isInfo($0.path) }.map { Job.inspect([$0]) }
+        var results = infoJobs.isEmpty ? [] : perform(infoJobs, Libraries())
+        let infos = results.flatMap { if case .files(let files) = $0 { files } else { [FileFacts]() } }
+        pass.hashPlan.note(appInfo: infos.first { $0.path == "Info.plist" }?.document)
+        results += perform(jobs(for: tree), Libraries(infos: infos))
         try pass.deadline.check()
         try pass.workload.check()
 
         var files: [FileFacts] = []
         var limitations = tree.limitations
         var inputDigest: [UInt8]?
-        for result in results {
+        files.reserveCapacity(tree.files.count + tree.assetPacks.count)
+        for result in consume results {
             switch result {
             case .inputDigest(let digest): inputDigest = digest
-            case .files(let inspected): files += inspected
+            case .files(let inspected):
+                files += inspected.lazy.filter { !$0.isAppleDouble }
             case .damage(let limitation): limitations += limitation.map { [$0] } ?? []
             }
         }
-        files.removeAll { if case .appleDouble = $0.content { true } else { false } }
         files.sort { $0.path < $1.path }
         let input = AppFacts.Input(
             name: tree.inputName, size: tree.input?.count ?? files.reduce(0) { $0 + $1.size },
             sha256: (inputDigest ?? Self.digest(of: files)).hex)
-        return try AppAssembly(tree: tree, files: files, limitations: limitations).facts(input: input)
+        return try AppAssembly(tree: tree, files: consume files, limitations: limitations).facts(input: input)
     }
 
-    /// The seals say which hashes the other files need, and the bundles' identifiers whose code is whose.
-    private static func goesFirst(_ entry: FileEntry) -> Bool {
-        HashPlan.isSeal(entry.path) || Libraries.isInfo(entry.path)
-    }
-
-    /// Hashing is several times quicker than inflating, and is ranked by what it costs.
+    /// The seals come first, since the other files wait for them. Hashing is several times quicker than inflating, and
+    /// is ranked by what it costs.
     private func jobs(for tree: AppTree) -> [Job] {
-        let files = tree.files.filter { !Self.goesFirst($0) }
+        let seals = tree.files.filter { HashPlan.isSeal($0.path) }
+        let files = tree.files.filter { !HashPlan.isSeal($0.path) && !Libraries.isInfo($0.path) }
         let large = largest(of: files)
         let taken = Set(large.map(\.path))
         let weighted: [(job: Job, weight: Int)] =
             (large.isEmpty ? [] : [(.inspect(large), .max)])
-            + files.filter { !taken.contains($0.path) }.map { (.inspect([$0]), $0.size) }
+            + files.filter { $0.size > Self.largestBatched && !taken.contains($0.path) }.map {
+                (.inspect([$0]), $0.size)
+            }
             + tree.assetPacks.map { (.inspectOnDemand($0), $0.size) }
             + tree.siblings.map { (.verify($0), $0.size) }
             + (tree.input.map { [(.hashInput($0), $0.count / 4)] } ?? [])
-        return weighted.sorted { $0.weight > $1.weight }.map(\.job)
+        let small = files.filter { $0.size <= Self.largestBatched }
+        let batches = stride(from: 0, to: small.count, by: Self.batchSize).map {
+            Job.inspect(Array(small[$0...].prefix(Self.batchSize)))
+        }
+        return seals.map(Job.inspectSeal) + weighted.sorted { $0.weight > $1.weight }.map(\.job) + batches
     }
 
     /// As many of the largest files as one thread can take without holding the others up. It takes them in turn, so
@@ -107,6 +117,10 @@ package struct Inspection: Sendable {
         }
         switch job {
         case .inspect(let entries): return .files(entries.map(inspector.inspect))
+        case .inspectSeal(let entry):
+            let file = inspector.inspect(entry)
+            inspector.pass.hashPlan.note(seal: file)
+            return .files([file])
         case .inspectOnDemand(let entry):
             var file = inspector.inspect(entry)
             file.isOnDemand = true

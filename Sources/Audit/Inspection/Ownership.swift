@@ -63,15 +63,17 @@ struct Ownership {
     }
 
     func origin(ofFile file: FileFacts) -> Origin {
-        let holder = bundle(holding: file.path)
         guard let binary = file.binary else {
             if ResourceKind.isExpoConfiguration(file.path) { return .app }
-            guard file.path.includes("node_modules/") else { return holder?.origin ?? .app }
+            guard file.path.includes("node_modules/") else {
+                return file.path.parentPath.lineage.lazy.compactMap { bundles[$0]?.origin }.first ?? .app
+            }
             let module = file.path.pathComponents.drop { $0 != "node_modules" }.dropFirst().dropLast()
             return Origin(
                 .thirdParty,
                 component: module.prefix(module.first?.begins(with: "@") == true ? 2 : 1).joined(separator: "/"))
         }
+        let holder = bundle(holding: file.path)
         guard let holder, holder.executablePath != file.path else { return holder?.origin ?? .app }
         if Self.isAppleRuntime(binary) { return Origin(.apple, component: file.path.fileStem) }
         let isOwn = Self.isDebugDylib(binary.path, of: holder) || binary.preferredSlice.header.fileType == .debugSymbols
@@ -97,8 +99,8 @@ struct Ownership {
         (["libswift", "libXCTest"] + appleBundles).contains(where: library.fileName.begins)
     }
 
-    func binaries(among files: [FileFacts], isBare: Bool) -> [BinaryFacts] {
-        let watchStubHolders = Set(files.compactMap { $0.path.removing(suffix: "/_WatchKitStub/WK") })
+    func binaries(among files: [FileFacts], paths: [String], isBare: Bool) -> [BinaryFacts] {
+        let watchStubHolders = Set(paths.compactMap { $0.removing(suffix: "/_WatchKitStub/WK") })
         return files.compactMap { file in
             guard var binary = file.binary else { return nil }
             let holder = bundle(holding: file.path)

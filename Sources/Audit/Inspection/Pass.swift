@@ -15,15 +15,17 @@ final class Pass: Sendable {
     let sharedSize: Int
     let deadline: Deadline
     let workload: Workload
+    let hashPlan: HashPlan
     let certificates = CertificateStore()
     let pool = BufferPool(budget: memoryBudget)
     private let builtTables = Monitor<WatchTables?>(nil)
 
     init(limits: Limits, watchlist: Watchlist, threadCount: Int, tree: AppTree, deadline: Deadline) {
         (self.limits, self.watchlist) = (limits, watchlist)
-        let unpackedSize = (tree.files + tree.assetPacks).reduce(0) { $0 + $1.size }
+        let unpackedSize = [tree.files, tree.assetPacks].joined().reduce(0) { $0 + $1.size }
         sharedSize = threadCount > 1 ? max(1 << 19, unpackedSize / (2 * threadCount)) : .max
         self.deadline = deadline
+        hashPlan = HashPlan(for: tree)
         workload = Workload(inputSize: tree.input?.count ?? unpackedSize, limits: limits)
     }
 

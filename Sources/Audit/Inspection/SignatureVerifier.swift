@@ -16,8 +16,8 @@ struct SignatureVerifier {
     private var changedPaths: Set<String> = []
     private var steps = ruleSteps
 
-    static func verify(_ app: AppFacts, isListingPartial: Bool) -> SignatureFacts {
-        var verifier = Self(app: app, isListingPartial: isListingPartial, paths: app.files.map(\.path))
+    static func verify(_ app: AppFacts, paths: [String], isListingPartial: Bool) -> SignatureFacts {
+        var verifier = Self(app: app, isListingPartial: isListingPartial, paths: paths)
         for binary in app.binaries { verifier.verify(binary) }
         return verifier.verifyApp()
     }
@@ -119,13 +119,14 @@ struct SignatureVerifier {
     }
 
     private mutating func verify(_ seal: ResourceSeal, of home: String, executable: String?) {
-        let files = files(under: home).filter { !$0.isOnDemand }
-        var present = Set<String>(minimumCapacity: files.count)
-        let nested = Set(seal.entries.filter { if case .nested = $1.expectation { true } else { false } }.keys)
+        let files = files(under: home).lazy.filter { !$0.isOnDemand }
+        var (listedCount, previous): (Int, String?) = (0, nil)
+        let nested = seal.nestedPaths
         for file in files {
             guard let name = file.path.relative(to: home) else { continue }
-            present.insert(name)
-            switch seal.entries[name]?.expectation {
+            let expectation = seal.entries[name]?.expectation
+            if expectation != nil, exchange(&previous, with: name) != name { listedCount += 1 }
+            switch expectation {
             case .contents(let hash): hold(file, against: hash)
             case .link(let target): if file.linkTarget != target { note("it was changed", at: file.path) }
             case .unknown: noteGap("its entry in the seal is of an unknown kind", at: file.path)
@@ -135,6 +136,8 @@ struct SignatureVerifier {
                 if file.path != executable, !isInNestedCode { verifyUnlisted(file, named: name, by: seal) }
             }
         }
+        guard listedCount < seal.entries.count || !nested.isEmpty else { return }
+        let present = Set(files.compactMap { $0.path.relative(to: home) })
         let hasGuessedNames = files.contains(where: \.hasLegacyName)
         for (name, entry) in seal.entries.filter({ !present.contains($0.key) || nested.contains($0.key) })
             .sorted(by: { $0.key < $1.key })

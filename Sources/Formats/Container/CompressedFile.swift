@@ -53,7 +53,7 @@ package enum CompressedFile: Sendable, Equatable {
             guard let directory = try ZipDirectory(locatingIn: source, limits: limits) else {
                 throw ReadError(.malformed, "it is a zip whose directory is damaged")
             }
-            let listing = try ZipArchive(source, directory: directory).listing
+            let listing = try ZipArchive(source, directory: directory).listing()
             let size = listing.entries.reduce(0) { min($0 + min($1.size, 1 << 44), 1 << 60) }
             guard size <= limits[.documentSize] else { throw tooLarge }
             try spend(size)

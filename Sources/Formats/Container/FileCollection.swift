@@ -18,7 +18,7 @@ extension FileEntry {
             guard let directory = try ZipDirectory(locatingIn: source, limits: limits) else {
                 throw ReadError(.truncated, "the archive is cut off or its directory is damaged; download it again")
             }
-            listing = try ZipArchive(source, directory: directory).listing
+            listing = try ZipArchive(source, directory: directory).listing()
         }
         if let unread = listing.limitations.first(where: \.isFatal) {
             throw ReadError(.malformed, "\(unread.path): \(unread.reason)")

@@ -3,13 +3,6 @@ import CZip
 
 /// A libzip handle over an archive's data and its repaired directory. Not thread-safe.
 final class LibZip {
-    struct Details {
-        let size: Int
-        let checksum: UInt32
-        let method: Int
-        let isEncrypted: Bool
-    }
-
     /// The file as libzip sees it.
     private final class View {
         let source: ByteSource
@@ -88,16 +81,6 @@ final class LibZip {
     }
 
     deinit { zip_discard(handle) }
-
-    func details(ofEntry index: Int) throws -> Details {
-        var status = zip_stat_t()
-        guard zip_stat_index(handle, UInt64(index), UInt32(ZIP_FL_ENC_RAW), &status) == 0 else {
-            throw ReadError(.malformed, "the zip directory is damaged at entry \(index + 1)")
-        }
-        return Details(
-            size: Int(clamping: status.size), checksum: status.crc, method: Int(status.comp_method),
-            isEncrypted: status.encryption_method != ZIP_EM_NONE)
-    }
 
     /// The name as read in code page 437, which is what the zip format prescribes.
     func legacyName(ofEntry index: Int) -> String? {

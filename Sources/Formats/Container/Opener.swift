@@ -42,7 +42,7 @@ struct Opener {
     }
 
     private mutating func listing(of source: ByteSource, _ directory: ZipDirectory) throws -> Listing {
-        let listing = try ZipArchive(source, directory: directory).listing
+        let listing = try ZipArchive(source, directory: directory).listing()
         for entry in listing.entries where (try? entry.requireReadable()) != nil {
             unpackedSize += min(entry.size, limits[.unpackedSize] + 1)
             try limits.require(unpackedSize, within: .unpackedSize, "the unpacked size")

@@ -2,8 +2,8 @@ import Bytes
 import Compression
 import Text
 
-/// Our own walk of a zip's central directory. It finds what libzip does not tell (offsets, raw names, overlaps),
-/// and rewrites each record in its plainest form, since libzip refuses a whole archive for one that is odd.
+/// Our own walk of a zip's central directory. It finds what libzip does not tell (offsets, raw names, overlaps).
+/// For libzip it rewrites each record in its plainest form, since that refuses a whole archive for one that is odd.
 struct ZipDirectory {
     struct Record {
         var name: [UInt8]
@@ -12,7 +12,14 @@ struct ZipDirectory {
         var headerOffset: Int
         var packedSize: Int
         var size: Int
-        var unixMode: Int
+        let unixMode: Int
+        let checksum: UInt32
+        let method: Int
+        fileprivate let flags: Int
+        /// Those of the writer, and those that a reader needs.
+        fileprivate let versions: Int
+
+        var isEncrypted: Bool { flags & 1 != 0 }
     }
 
     static let localSignature: UInt32 = 0x0403_4b50
@@ -21,7 +28,7 @@ struct ZipDirectory {
     static let localHeaderSize = 30
     /// Apple's LZFSE shares its number with AES, which libzip expects to find described.
     static let lzfseMethod = 99
-    static let lzfseStandIn = 0xfff0
+    private static let lzfseStandIn = 0xfff0
     /// In a 32-bit field, this says that the value is in the ZIP64 field.
     private static let seeZip64 = 0xffff_ffff
 
@@ -30,7 +37,6 @@ struct ZipDirectory {
     /// Where the entries' data ends and the directory begins, in the file.
     let dataEnd: Int
     private(set) var records: [Record] = []
-    private var repaired: [UInt8] = []
 
     /// Nil when the file has no end record, or its directory is damaged.
     init?(locatingIn source: ByteSource, limits: Limits) throws {
@@ -49,7 +55,6 @@ struct ZipDirectory {
     init(_ bytes: [UInt8], prefixLength: Int, dataEnd: Int, hasWrappedOffsets: Bool = false, limits: Limits) throws {
         self.prefixLength = prefixLength
         self.dataEnd = dataEnd
-        repaired.reserveCapacity(bytes.count)
         try bytes.withView { directory in
             var reader = ByteReader(directory)
             while !reader.isAtEnd {
@@ -58,7 +63,7 @@ struct ZipDirectory {
                 if hasWrappedOffsets, let previous = records.last?.headerOffset {
                     record.headerOffset = previous &+ ((record.headerOffset &- previous) & 0xffff_ffff)
                 }
-                try append(record, fixed: fixed)
+                records.append(record)
                 try limits.require(records.count, within: .entries, "the number of entries")
             }
         }
@@ -74,7 +79,9 @@ struct ZipDirectory {
         _ = try reader.slice(count: fixed.uint16(at: 32))
         var record = try Record(
             name: name.array, headerOffset: fixed.uint32(at: 42), packedSize: fixed.uint32(at: 20),
-            size: fixed.uint32(at: 24), unixMode: fixed.uint16(at: 40))
+            size: fixed.uint32(at: 24), unixMode: fixed.uint16(at: 40),
+            checksum: fixed.load(UInt32.self, at: 16), method: fixed.uint16(at: 10), flags: fixed.uint16(at: 8),
+            versions: fixed.uint32(at: 4))
         while let id = try? fields.uint16(), let body = try? fields.slice(count: fields.uint16()) {
             if id == 0x0001 {
                 var values = ByteReader(body)
@@ -90,16 +97,14 @@ struct ZipDirectory {
     }
 
     /// Names are decoded here, so libzip gets neither the UTF-8 flag to judge them by nor any field but ZIP64.
-    private mutating func append(_ record: Record, fixed: ByteView) throws {
-        records.append(record)
-        let isWide = max(record.size, record.packedSize, record.headerOffset) >= Self.seeZip64
-        func narrow(_ value: Int) -> (Int, Int) { (isWide ? Self.seeZip64 : value, 4) }
-        let method = try fixed.uint16(at: 10)
-        repaired += fixed.clamped(from: 0, to: 8).buffer
-        try repaired.appendFields(
-            (fixed.uint16(at: 8) & ~0x800, 2), (method == Self.lzfseMethod ? Self.lzfseStandIn : method, 2), (0, 4),
-            (fixed.uint32(at: 16), 4), narrow(record.packedSize), narrow(record.size), (record.name.count, 2),
-            (isWide ? 28 : 0, 2), (0, 2), (0, 8), narrow(record.headerOffset))
+    private static func append(_ record: Record, to repaired: inout [UInt8]) {
+        let isWide = max(record.size, record.packedSize, record.headerOffset) >= seeZip64
+        func narrow(_ value: Int) -> (Int, Int) { (isWide ? seeZip64 : value, 4) }
+        repaired.appendFields(
+            (Int(recordSignature), 4), (record.versions, 4), (record.flags & ~0x800, 2),
+            (record.method == lzfseMethod ? lzfseStandIn : record.method, 2), (0, 4), (Int(record.checksum), 4),
+            narrow(record.packedSize), narrow(record.size), (record.name.count, 2), (isWide ? 28 : 0, 2), (0, 2),
+            (0, 8), narrow(record.headerOffset))
         repaired += record.name
         if isWide {
             repaired.appendFields((1, 2), (24, 2), (record.size, 8), (record.packedSize, 8), (record.headerOffset, 8))
@@ -121,10 +126,12 @@ struct ZipDirectory {
     /// The repaired directory with fresh end records: what libzip sees after the entries' data.
     var tail: [UInt8] {
         let start = dataEnd - prefixLength
-        var tail = repaired
+        var tail: [UInt8] = []
+        for record in records { Self.append(record, to: &tail) }
+        let size = tail.count
         tail.appendFields((0x0606_4b50, 4), (44, 8), (45, 2), (45, 2), (0, 8), (records.count, 8), (records.count, 8))
-        tail.appendFields((repaired.count, 8), (start, 8))
-        tail.appendFields((0x0706_4b50, 4), (0, 4), (start + repaired.count, 8), (1, 4))
+        tail.appendFields((size, 8), (start, 8))
+        tail.appendFields((0x0706_4b50, 4), (0, 4), (start + size, 8), (1, 4))
         tail.appendFields((0x0605_4b50, 4), (0, 4), (-1, 4), (-1, 8), (0, 2))
         return tail
     }

@@ -16,20 +16,20 @@ extension PlistValue {
             }
             return
         }
-        self = try bytes.decodedText.withView { text in
+        self = try bytes.withDecodedText { text in
             let start = text.endOfRun(from: 0, while: \.isWhitespace)
             guard text.peek(start).is("<"), !text.peek(start + 1).isDigit else {
                 return try BracedTextParser.parse(text, as: .openStep, limits: limits)
             }
             let (document, oddity) = try XMLPlistGuard.admit(text, limits: limits)
-            return try Self.read(document, form: "XML", cause: oddity) { plist_from_xml($0, $1, $2) }
+            return try Self.read(consume document, form: "XML", cause: oddity) { plist_from_xml($0, $1, $2) }
         }
     }
 
     /// A null becomes empty data, as it does in a binary property list.
     package init(json bytes: ByteView, limits: Limits) throws {
         try limits.require(bytes.count, within: .documentSize, "the JSON document's size")
-        self = try bytes.decodedText.withView { try BracedTextParser.parse($0, as: .json, limits: limits) }
+        self = try bytes.withDecodedText { try BracedTextParser.parse($0, as: .json, limits: limits) }
     }
 
     /// Whether a file says by its content that it is a property list.
@@ -40,15 +40,15 @@ extension PlistValue {
     }
 
     private static func read(
-        _ admitted: [UInt8], form: String, cause: ReadError? = nil,
+        _ admitted: consuming [UInt8], form: String, cause: ReadError? = nil,
         with parse: (UnsafePointer<CChar>?, UInt32, UnsafeMutablePointer<plist_t?>) -> Void
     ) throws -> PlistValue {
         var root: plist_t?
         if let length = UInt32(exactly: admitted.count) {
             // libplist's XML parser may look one byte past the end.
-            (admitted + [0]).withUnsafeBytes {
-                parse($0.baseAddress?.assumingMemoryBound(to: CChar.self), length, &root)
-            }
+            var text = consume admitted
+            text.append(0)
+            text.withUnsafeBytes { parse($0.baseAddress?.assumingMemoryBound(to: CChar.self), length, &root) }
         }
         guard let root else { throw cause ?? ReadError(.malformed, "it is not a valid \(form) property list") }
         defer { plist_free(root) }

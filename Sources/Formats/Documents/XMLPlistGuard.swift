@@ -3,8 +3,9 @@ import Bytes
 /// Rewrites an XML property list as bare tags and text, so that libplist sees just the nesting that was counted.
 struct XMLPlistGuard {
     /// The two containers come first.
-    private static let tags = ["dict", "array", "key", "string", "true", "false", "integer", "real", "date", "data"]
-        .map { Array($0.utf8) }
+    private static let tags: [StaticString] = [
+        "dict", "array", "key", "data", "string", "true", "false", "integer", "real", "date",
+    ]
     private static let entities: [StaticString] = ["&#", "&amp;", "&lt;", "&gt;", "&quot;", "&apos;"]
 
     private let text: ByteView
@@ -43,6 +44,7 @@ struct XMLPlistGuard {
         let indent = run.endOfRun(from: 0, while: \.isWhitespace)
         if indent < run.count, isInContainer { suspect("text stands outside any value", at: position + indent) }
         defer { position = end }
+        if indent == run.count, isInContainer { return }
         guard run.offset(of: 0x0d) != nil || run.offset(of: UInt8(ascii: "&")) != nil else {
             output += run.buffer
             return
@@ -93,12 +95,10 @@ struct XMLPlistGuard {
         try skip(past: ">")
         let isEmpty = !isClosing && text.peek(position - 2).is("/")
         if name.count == 5, name.matches("plist") { return !isClosing }
-        let tag = Self.tags.firstIndex { $0.count == name.count && $0.elementsEqual(name.buffer) }
+        let tag = Self.tags.firstIndex { $0.utf8CodeUnitCount == name.count && name.matches($0) }
         if tag == nil { suspect("it has an unknown tag", at: nameStart) }
         if !isClosing {
-            output += "<".utf8
-            output += name.buffer
-            output += ">".utf8
+            appendTag(name, isClosing: false)
             open.append(tag)
             size += PlistValue.nodeCost
         }
@@ -106,11 +106,16 @@ struct XMLPlistGuard {
         if isClosing || isEmpty {
             guard let opened = open.popLast() else { throw malformed("a tag is closed that was never opened") }
             if opened != tag { suspect("a closing tag does not match the open one", at: nameStart) }
-            output += "</".utf8
-            output += name.buffer
-            output += ">".utf8
+            appendTag(name, isClosing: true)
         }
         return !open.isEmpty
+    }
+
+    private mutating func appendTag(_ name: ByteView, isClosing: Bool) {
+        output.append(UInt8(ascii: "<"))
+        if isClosing { output.append(UInt8(ascii: "/")) }
+        output += name.buffer
+        output.append(UInt8(ascii: ">"))
     }
 
     private mutating func skip(past end: StaticString) throws {

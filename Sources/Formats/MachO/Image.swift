@@ -10,18 +10,18 @@ package final class Image {
     package let fileOffset: Int
     package let header: Header
     package private(set) var commands: [LoadCommand] = []
-    package private(set) var segments: [Segment] = []
-    package private(set) var sections: [Section] = []
+    @exclusivity(unchecked) package private(set) var segments: [Segment] = []
+    @exclusivity(unchecked) package private(set) var sections: [Section] = []
     package private(set) var libraries: [String] = []
     package private(set) var runPaths: [String] = []
     package private(set) var target: BuildTarget?
     /// The offsets in the slice that the App Store has encrypted.
-    package private(set) var encryptedRange: Range<Int>?
+    @exclusivity(unchecked) package private(set) var encryptedRange: Range<Int>?
     package private(set) var signature: ByteView?
-    package private(set) var symbols = SymbolTable()
-    private(set) var fixups = Fixups.none
+    @exclusivity(unchecked) package private(set) var symbols = SymbolTable()
+    @exclusivity(unchecked) private(set) var fixups = Fixups.none
     /// The address of the header, from which offset-based pointers count.
-    package private(set) var baseAddress: UInt64 = 0
+    @exclusivity(unchecked) package private(set) var baseAddress: UInt64 = 0
 
     lazy var boundSymbols = fixups.boundSymbols(in: self)
 

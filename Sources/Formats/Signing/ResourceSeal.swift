@@ -29,6 +29,8 @@ package struct ResourceSeal: Sendable {
 
     /// By path from the bundle.
     package let entries: [String: Entry]
+    /// Those of the entries that are code with a signature of its own.
+    package let nestedPaths: Set<String>
     /// The first version has only SHA-1, and leaves symbolic links out.
     package let isFirstVersion: Bool
     /// The heaviest first, and of two equal ones that which omits.
@@ -42,6 +44,7 @@ package struct ResourceSeal: Sendable {
         entries = files.mapValues {
             Entry(expectation: Self.expectation($0), isOptional: $0["optional"]?.boolean == true)
         }
+        nestedPaths = Set(entries.lazy.filter { if case .nested = $1.expectation { true } else { false } }.map(\.key))
         self.rules = rules.entries.map { pattern, settings in
             Rule(
                 pattern: try? PathPattern(pattern), weight: settings["weight"]?.text.flatMap(Double.init) ?? 1,

@@ -39,14 +39,21 @@ package enum TextEncoding: Sendable {
 
     /// The text as UTF-8, without a byte order mark. Narrow text that is not UTF-8 is taken as Windows-1252.
     package func decode(_ bytes: ByteView) -> [UInt8] {
-        let text =
-            switch self {
-            case .utf8 where bytes.matches("\u{feff}") || bytes.isUTF8: bytes.string
-            case .utf8: String(String.UnicodeScalarView(bytes.lazy.map(Self.scalar(ofWindows1252:))))
-            case .utf16(let bigEndian): String(decoding: bytes.codeUnits(bigEndian: bigEndian), as: UTF16.self)
-            case .utf32(let bigEndian): String(decoding: bytes.codeUnits(bigEndian: bigEndian), as: UTF32.self)
+        var text: [UInt8] = []
+        func append<Encoding: Unicode.Encoding>(_ units: [Encoding.CodeUnit], in encoding: Encoding.Type) {
+            text.reserveCapacity(units.count)
+            _ = transcode(units.makeIterator(), from: encoding, to: UTF8.self, stoppingOnError: false) {
+                text.append($0)
             }
-        return text.withView { $0.clamped(from: $0.matches("\u{feff}") ? 3 : 0).array }
+        }
+        switch self {
+        case .utf8 where bytes.matches("\u{feff}") || bytes.isUTF8: text = Array(bytes.string.utf8)
+        case .utf8: append(bytes.map { Self.scalar(ofWindows1252: $0).value }, in: UTF32.self)
+        case .utf16(let bigEndian): append(bytes.codeUnits(bigEndian: bigEndian), in: UTF16.self)
+        case .utf32(let bigEndian): append(bytes.codeUnits(bigEndian: bigEndian), in: UTF32.self)
+        }
+        if text.withView({ $0.matches("\u{feff}") }) { text.removeFirst(3) }
+        return text
     }
 
     /// FoundationEssentials lacks this encoding.
@@ -58,7 +65,18 @@ package enum TextEncoding: Sendable {
 }
 
 extension ByteView {
-    package var isUTF8: Bool { buffer.allSatisfy { $0 < 0x80 } || string.utf8.elementsEqual(buffer) }
+    package var isUTF8: Bool { isASCII || string.utf8.elementsEqual(buffer) }
+
+    /// Nil unless it is valid UTF-8.
+    package var utf8Text: String? { isUTF8 ? string : nil }
+
+    /// With no early exit, so that it is vectorised.
+    private var isASCII: Bool { buffer.reduce(0, |) < 0x80 }
+
+    /// `decodedText`, with no copy of what needs no change.
+    package func withDecodedText<R>(_ body: (ByteView) throws -> R) rethrows -> R {
+        try isASCII && !TextEncoding(sniffing: self).isWide ? body(self) : decodedText.withView(body)
+    }
 
     /// The text as UTF-8, whatever it was saved in.
     package var decodedText: [UInt8] { TextEncoding(sniffing: self).decode(self) }
