@@ -62,10 +62,14 @@ package struct AppFacts: Sendable {
     /// What runs as a process of its own, and so has its own ATS settings and entitlements.
     package var programs: [BundleFacts] { bundles.filter { $0.kind.isProgram && $0.origin.owner != .apple } }
 
+    package func files(endingIn suffix: String) -> [FileFacts] {
+        files.indices.filter { files[$0].path.ends(with: suffix) }.map { files[$0] }
+    }
+
     /// Only the App Store encrypts, and a decrypted copy keeps its licence folder.
     package var isStoreDownload: Bool {
         mainBinary?.slices.contains(where: \.isEncrypted) == true
-            || files.contains { $0.path.begins(with: "SC_Info/") && $0.isStoreLicence }
+            || files.indices.contains { files[$0].path.begins(with: "SC_Info/") && files[$0].isStoreLicence }
     }
 
     /// SwiftPM names resources Package_Target, and pods name a manifest's bundle Pod_Privacy.

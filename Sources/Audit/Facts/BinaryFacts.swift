@@ -35,13 +35,13 @@ package struct BinaryFacts: Sendable {
     }
 
     /// The slice that current devices run.
-    package var preferredSlice: SliceFacts { slices[preferredIndex] }
+    package var preferredSlice: SliceFacts { _read { yield slices[preferredIndex] } }
     /// Rules ask for it thousands of times, so it spares the copy of a whole slice.
     package var code: CodeFacts {
-        get { slices[preferredIndex].code }
+        _read { yield slices[preferredIndex].code }
         set { slices[preferredIndex].code = newValue }
     }
-    package var linkedCode: LinkedCode { slices[preferredIndex].linkedCode }
+    package var linkedCode: LinkedCode { _read { yield slices[preferredIndex].linkedCode } }
     private var preferredIndex: Int { slices.count == 1 ? 0 : slices.firstIndex(where: \.header.isARM64) ?? 0 }
     /// The preferred slice first, so that evidence which is the same in all cites that one.
     package var slicesByPreference: [SliceFacts] {

@@ -31,9 +31,8 @@ extension FileInspector {
                 file.content = .profile(profile)
             } else if HashPlan.isSeal(file.path) {
                 try workload.spend(parsing: bytes)
-                let document = try PlistValue(parsing: bytes, limits: limits)
-                try workload.spend(expanding: document)
-                file.content = .seal(try ResourceSeal(document))
+                file.content = .seal(
+                    try ResourceSeal(parsing: bytes, limits: limits, admit: workload.spend(expanding:)))
             } else if let format = PackedStrings(sniffing: bytes) {
                 try search(bytes, packedAs: format, into: &file)
                 if format == .hermes { return }

@@ -5,6 +5,7 @@ import Platform
 /// Reads entries into memory that it reuses. Each thread has its own.
 package final class EntryReader {
     private static let ownCapacity = 2 << 20
+    private static let largestKeptScratch = 8 << 20
 
     private let pool: BufferPool
     private let limits: Limits
@@ -28,6 +29,8 @@ package final class EntryReader {
             if case .zip(let archive, let index) = entry.storage {
                 let scratch = buffer.region(at: entry.size, count: scratchSize)
                 try archive.read(entry: index, into: output, scratch: scratch, using: inflater)
+                // The analysis of a large binary takes a while, and needs room of its own.
+                if scratchSize > Self.largestKeptScratch { buffer.discard(from: entry.size) }
             } else {
                 try entry.plainSource().read(into: output, at: 0)
             }

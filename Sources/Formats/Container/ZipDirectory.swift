@@ -82,7 +82,7 @@ struct ZipDirectory {
             size: fixed.uint32(at: 24), unixMode: fixed.uint16(at: 40),
             checksum: fixed.load(UInt32.self, at: 16), method: fixed.uint16(at: 10), flags: fixed.uint16(at: 8),
             versions: fixed.uint32(at: 4))
-        while let id = try? fields.uint16(), let body = try? fields.slice(count: fields.uint16()) {
+        while !fields.isAtEnd, let id = try? fields.uint16(), let body = try? fields.slice(count: fields.uint16()) {
             if id == 0x0001 {
                 var values = ByteReader(body)
                 for field in [\Record.size, \.packedSize, \.headerOffset] where record[keyPath: field] == seeZip64 {

@@ -26,7 +26,7 @@ extension Report {
         privacy = facts.privacySummary
         ats = facts.mainBundle.flatMap(facts.transportPolicy)?.summary
         hosts = Host.all(in: facts)
-        files = facts.files.map { File(path: $0.path, bytes: $0.size) }
+        files = facts.files.indices.map { File(path: facts.files[$0].path, bytes: facts.files[$0].size) }
     }
 }
 

@@ -16,7 +16,7 @@ package final class Buffer: @unchecked Sendable {
     deinit { munmap(memory.baseAddress, memory.count) }
 
     /// Gives the system back the large pages beyond `offset`, whose content is then lost.
-    fileprivate func discard(from offset: Int) {
+    package func discard(from offset: Int) {
         guard let base = memory.baseAddress else { return }
         let largePage = 2 << 20
         let start = offset + (largePage - (Int(bitPattern: base) + offset) % largePage) % largePage

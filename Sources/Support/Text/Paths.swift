@@ -19,7 +19,9 @@ extension String {
     package var fileExtension: String {
         withView { path in
             let start = path.startOfRun(before: path.count) { !$0.is("/") && !$0.is(".") }
-            return path.peek(start - 1).is(".") ? path.clamped(from: start).string.asciiLowercased : ""
+            guard path.peek(start - 1).is(".") else { return "" }
+            let ending = path.clamped(from: start)
+            return ending.contains(where: \.isUppercase) ? ending.string.asciiLowercased : ending.string
         }
     }
 

@@ -39,20 +39,23 @@ package enum TextEncoding: Sendable {
 
     /// The text as UTF-8, without a byte order mark. Narrow text that is not UTF-8 is taken as Windows-1252.
     package func decode(_ bytes: ByteView) -> [UInt8] {
-        var text: [UInt8] = []
-        func append<Encoding: Unicode.Encoding>(_ units: [Encoding.CodeUnit], in encoding: Encoding.Type) {
-            text.reserveCapacity(units.count)
-            _ = transcode(units.makeIterator(), from: encoding, to: UTF8.self, stoppingOnError: false) {
-                text.append($0)
+        var text =
+            switch self {
+            case .utf8 where bytes.matches("\u{feff}") || bytes.isUTF8: Array(bytes.string.utf8)
+            case .utf8: Self.utf8(of: bytes.map { Self.scalar(ofWindows1252: $0).value }, in: UTF32.self)
+            case .utf16(let bigEndian): Self.utf8(of: bytes.codeUnits(bigEndian: bigEndian), in: UTF16.self)
+            case .utf32(let bigEndian): Self.utf8(of: bytes.codeUnits(bigEndian: bigEndian), in: UTF32.self)
             }
-        }
-        switch self {
-        case .utf8 where bytes.matches("\u{feff}") || bytes.isUTF8: text = Array(bytes.string.utf8)
-        case .utf8: append(bytes.map { Self.scalar(ofWindows1252: $0).value }, in: UTF32.self)
-        case .utf16(let bigEndian): append(bytes.codeUnits(bigEndian: bigEndian), in: UTF16.self)
-        case .utf32(let bigEndian): append(bytes.codeUnits(bigEndian: bigEndian), in: UTF32.self)
-        }
         if text.withView({ $0.matches("\u{feff}") }) { text.removeFirst(3) }
+        return text
+    }
+
+    private static func utf8<Encoding: Unicode.Encoding>(of units: [Encoding.CodeUnit], in encoding: Encoding.Type)
+        -> [UInt8]
+    {
+        var text: [UInt8] = []
+        text.reserveCapacity(units.count)
+        _ = transcode(units.makeIterator(), from: encoding, to: UTF8.self, stoppingOnError: false) { text.append($0) }
         return text
     }
 

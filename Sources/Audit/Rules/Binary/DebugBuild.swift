@@ -36,7 +36,7 @@ struct DebugBuild: Rule {
 
     /// Flutter has a build mode of its own, whatever Xcode's configuration is.
     private static func flutterModes(of app: AppFacts) -> Outcome {
-        let kernels = app.files.filter { $0.path.ends(with: "flutter_assets/kernel_blob.bin") }.map {
+        let kernels = app.files(endingIn: "flutter_assets/kernel_blob.bin").map {
             $0.fault("it is the Dart code of a Flutter debug build, with its source")
         }
         let engines = app.bundles.compactMap { bundle -> Fault? in

@@ -20,7 +20,8 @@ struct NoManifest: Rule {
         app.builtWith(sdk: Version(17)) { _ in
             let evidence = Evidence(path: PrivacyManifest.fileName, detail: "the file is missing")
             return .failing(
-                if: !app.files.contains { $0.path == PrivacyManifest.fileName }, Fault(evidence, origin: .app))
+                if: !app.privacyManifests.contains { $0.path == PrivacyManifest.fileName },
+                Fault(evidence, origin: .app))
         }
     }
 }

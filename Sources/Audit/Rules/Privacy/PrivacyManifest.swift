@@ -29,7 +29,7 @@ struct PrivacyManifest {
 
 extension AppFacts {
     var privacyManifests: [PrivacyManifest] {
-        files.filter { $0.path.ends(with: PrivacyManifest.fileName) && $0.path.fileName == PrivacyManifest.fileName }
+        files(endingIn: PrivacyManifest.fileName).filter { $0.path.fileName == PrivacyManifest.fileName }
             .map { PrivacyManifest(path: $0.path, origin: $0.origin, content: $0.document) }
     }
 

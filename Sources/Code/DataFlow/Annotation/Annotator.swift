@@ -11,6 +11,7 @@ final class Annotator {
     private let code: CodeMap
     private let program: Program
     private let names: ReferenceNames
+    private var decoder = Decoder()
     private var graphNotes: (function: FunctionID, notes: GraphNotes)?
 
     init(_ frontEnd: ARM64FrontEnd, program: Program) {
@@ -37,7 +38,7 @@ final class Annotator {
         let start = shown.lowerBound - min(4 * Self.readBefore, shown.lowerBound - whole.lowerBound)
         let end = min(shown.upperBound + 4 * Self.readAfter, whole.upperBound)
         var tracker = ConstantTracker(code: code)
-        tracker.run(over: start..<end)
+        tracker.run(over: start..<end, with: &decoder)
         let fromGraph = notes(inGraphOf: function)
         let lines = stride(from: shown.lowerBound, to: shown.upperBound, by: 4).map { address in
             let step = tracker.steps[Int(address - start) / 4]

@@ -58,8 +58,7 @@ struct ConstantTracker {
 
     private var current: Int { steps.count - 1 }
 
-    mutating func run(over range: Range<UInt64>) {
-        var decoder = Decoder()
+    mutating func run(over range: Range<UInt64>, with decoder: inout Decoder) {
         steps.reserveCapacity(range.count / 4)
         for address in stride(from: range.lowerBound, to: range.upperBound, by: 4) {
             let instruction = code.instruction(at: address)

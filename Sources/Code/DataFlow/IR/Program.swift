@@ -24,7 +24,7 @@ final class Program {
     @exclusivity(unchecked) private var incoming: [[CallID]]
     @exclusivity(unchecked) private var callsByCallee = IntegerMap<[CallID]>()
     /// The uses of writable addresses, by `bucket`.
-    @exclusivity(unchecked) private var addressUses = IntegerMap<[Use]>()
+    @exclusivity(unchecked) private var addressUses = IntegerMap<[CellUse]>()
     @exclusivity(unchecked) private var linker = UseLinker()
     @exclusivity(unchecked) private var hasPlainC = false
     @exclusivity(unchecked) private var searchedAddresses = IntegerSet()
@@ -90,8 +90,8 @@ final class Program {
         lifted.append(function)
         graph.functions[Int(function)].isPlainC = frontEnd.isPlainC(function)
         linker.link(function, in: &graph)
-        for use in linker.addressUses where frontEnd.isWritable(UInt64(bitPattern: use.offset)) {
-            addressUses[Self.bucket(of: UInt64(bitPattern: use.offset)), default: []].append(use)
+        for use in linker.addressUses where frontEnd.isWritable(UInt64(bitPattern: use.address)) {
+            addressUses[Self.bucket(of: UInt64(bitPattern: use.address)), default: []].append(use)
         }
         for index in graph.functions[Int(function)].calls {
             let call = graph[call: index]
@@ -174,7 +174,7 @@ final class Program {
     }
 
     /// The loads, stores and arguments that may touch a global or a field through its constant address.
-    func uses(near address: UInt64) -> [Use] {
+    func uses(near address: UInt64) -> [CellUse] {
         if let field = Location.field(at: address) {
             if let slot = types.field(field)?.offsetSlot { liftReferrers(of: slot) }
             return addressUses[Self.bucket(of: address)] ?? []

@@ -11,36 +11,44 @@ struct Use: Sendable {
         case argument
     }
 
-    /// What is added to the node, as in an `Operand`.
-    var offset: Int64
+    /// What is added to the node, as in an `Operand`. No object is so large that clamping it matters.
+    let offset: Int32
     let stride: Int32
-    /// Of a store or a load, in bytes.
-    let length: Int32
     let index: Int32
+    /// Of a store or a load, in bytes; the most that it can hold stands for more.
+    let length: UInt16
     let kind: Kind
     /// The port of an argument, or which operand of a merge it is.
     let position: UInt8
 
     init(_ kind: Kind, of operand: Operand, at index: Int32, position: Int = 0, length: Int32 = 0) {
-        (offset, stride) = (operand.offset, operand.stride)
-        (self.kind, self.index, self.length) = (kind, index, length)
+        (offset, stride) = (Int32(clamping: operand.offset), operand.stride)
+        (self.kind, self.index, self.length) = (kind, index, UInt16(clamping: length))
         self.position = UInt8(truncatingIfNeeded: position)
     }
 
-    @inline(__always) var access: Operand { Operand(offset: offset, node: Operand.numberNode, stride: stride) }
-
     /// False for a load or a store that plainly lies beside a step.
-    @inline(__always) func mayReach(_ step: Step) -> Bool {
-        guard kind == .storeInto || kind == .loadFrom, stride == 0, step.stride == 0 else { return true }
+    @inline(__always) func mayReach(_ step: Step, at offset: Int64) -> Bool {
+        guard kind == .storeInto || kind == .loadFrom, stride == 0, step.stride == 0, length < .max else { return true }
         let distance = step.offset &- offset
         return distance < Int64(length) && distance > -Int64(step.length)
     }
+
+    @inline(__always) func access(at offset: Int64) -> Operand {
+        Operand(offset: offset, node: Operand.numberNode, stride: stride)
+    }
+}
+
+/// A use of a global or a field.
+struct CellUse {
+    let use: Use
+    let address: Int64
 }
 
 /// Lists the uses of a function's nodes, so that those of one node lie together.
 struct UseLinker {
     /// The uses of constant addresses in the function that was linked last.
-    private(set) var addressUses: [Use] = []
+    private(set) var addressUses: [CellUse] = []
     private var found: [(node: NodeID, use: Use)] = []
 
     mutating func link(_ function: FunctionID, in graph: inout Graph) {
@@ -88,6 +96,6 @@ struct UseLinker {
 
     @inline(__always) private mutating func add(_ use: Use, of operand: Operand) {
         if operand.isNode { found.append((operand.node, use)) }
-        if operand.address != nil { addressUses.append(use) }
+        if operand.address != nil { addressUses.append(CellUse(use: use, address: operand.offset)) }
     }
 }

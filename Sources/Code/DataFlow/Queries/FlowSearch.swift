@@ -141,7 +141,7 @@ final class FlowSearch {
         var pending = marks.indices.filter { marks[$0] != nil }
         while let goal = pending.popLast() {
             incoming.forEach(in: Solver.GoalID(goal)) { link in
-                let user = Int(solver.links[link].cursor.goal)
+                let user = Int(solver.linkCursors[link].goal)
                 guard marks[user] == nil else { return }
                 marks[user] = marks[goal]
                 pending.append(user)
@@ -167,7 +167,7 @@ final class FlowSearch {
             next += 1
             for index in sequence(first: answer.leaves, next: { $0 < 0 ? nil : self.solver.leaves[Int($0)].next })
             where index >= 0 {
-                let (leaf, cursor, _) = solver.leaves[Int(index)]
+                let (leaf, cursor) = (solver.leaves[Int(index)].leaf, solver.leafCursors[Int(index)])
                 guard let start = tracer.start(at: leaf) else { continue }
                 guard start.origin == nil || seen.count < Self.mostOrigins,
                     seen.insert(Variant(source: start.source, origin: start.origin, treatments: start.treatments))
@@ -178,9 +178,9 @@ final class FlowSearch {
             }
             for index in sequence(first: answer.links, next: { $0 < 0 ? nil : self.solver.links[Int($0)].next })
             where index >= 0 {
-                let (target, cursor, _) = solver.links[Int(index)]
+                let target = solver.links[Int(index)].target
                 guard candidates[Int(target)] != nil, arrivals[target] == nil else { continue }
-                arrivals[target] = cursor
+                arrivals[target] = solver.linkCursors[Int(index)]
                 pending.append(target)
             }
         }

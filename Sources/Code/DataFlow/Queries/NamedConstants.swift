@@ -175,7 +175,7 @@ struct NamedConstants {
         for index in program.graph[node: id].uses {
             let use = program.graph.uses[index]
             guard use.kind == .storeInto, use.offset >= Step.arrayElements else { continue }
-            words[use.offset] = program.graph.stores[Int(use.index)]
+            words[Int64(use.offset)] = program.graph.stores[Int(use.index)]
         }
         for (offset, store) in words.sorted(by: { $0.key < $1.key }) {
             guard let name = literalText(store.value, words[offset + 8]?.value), isSecret(name) else { continue }

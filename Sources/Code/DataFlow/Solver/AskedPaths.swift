@@ -7,6 +7,11 @@ struct AskedPaths {
     /// Lists of paths, each after its length. A search of one stays within a few cache lines.
     private var lists: [Int32] = []
 
+    mutating func reserveCapacity(forNodes count: Int) {
+        starts.reserveCapacity(count)
+        lists.reserveCapacity(4 * count)
+    }
+
     /// False for a new path, where the node has had `limit` others.
     @inline(__always) mutating func admit(_ path: PathID, for node: NodeID, upTo limit: Int) -> Bool {
         var start = Int(starts[node])

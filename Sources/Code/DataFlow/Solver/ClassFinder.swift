@@ -64,7 +64,10 @@ final class ClassFinder {
     /// For each node that has been searched: 0 if no class was found, and else its place in `known` plus one.
     @exclusivity(unchecked) private var places = PagedNumbers()
 
-    init(_ program: Program) { solver = Solver(program, mode: .types, resolver: Resolver(program)) }
+    init(_ program: Program) {
+        solver = Solver(program, mode: .types, resolver: Resolver(program))
+        places.reserveCapacity(program.graph.nodes.count)
+    }
 
     func classes(of operand: Operand) -> Classes {
         guard operand.isNode, operand.offset == 0 else {

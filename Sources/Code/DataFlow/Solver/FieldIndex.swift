@@ -3,8 +3,7 @@
 final class FieldIndex {
     private let program: Program
     private let classes: ClassFinder
-    /// Each has the field's address in place of its offset.
-    private var uses = IntegerMap<[Use]>()
+    private var uses = IntegerMap<[CellUse]>()
     private var instances: [CompositeID: [Instance]] = [:]
     private var indexedInstances = 0
     private var hasEmbeddedViews = false
@@ -16,7 +15,7 @@ final class FieldIndex {
         self.classes = classes
     }
 
-    func uses(of field: FieldID) -> [Use] {
+    func uses(of field: FieldID) -> [CellUse] {
         guard let owner = program.types.field(field)?.owner, program.types[composite: owner].isClass else { return [] }
         if program.scope == .whole {
             if indexed.isEmpty { for function in program.lifted { index(function) } }
@@ -60,17 +59,16 @@ final class FieldIndex {
     }
 
     private func add(_ use: Use, toFieldsOf type: CompositeID) {
-        let length = use.kind == .storeInto ? Int64(max(use.length, 1)) : 1
-        program.types.forEachField(of: type, in: use.offset..<use.offset + length) { field, offset in
-            var moved = use
-            moved.offset += Int64(bitPattern: Location.ofField(field)) - offset
-            uses[UInt64(field), default: []].append(moved)
+        let (start, length) = (Int64(use.offset), use.kind == .storeInto ? Int64(max(use.length, 1)) : 1)
+        program.types.forEachField(of: type, in: start..<start + length) { field, offset in
+            let address = Int64(bitPattern: Location.ofField(field)) + start - offset
+            uses[UInt64(field), default: []].append(CellUse(use: use, address: address))
         }
     }
 
     /// A store, the address of a field as an argument, or the load of an object that is then changed.
     private func mayWriteField(_ use: Use) -> Bool {
-        guard use.stride == 0, (8..<TypeTable.largestSize).contains(use.offset) else { return false }
+        guard use.stride == 0, (8..<TypeTable.largestSize).contains(Int64(use.offset)) else { return false }
         guard use.kind == .loadFrom else { return true }
         return use.length == 8
             && program.containsUse(of: use.index) {

@@ -104,9 +104,13 @@ extension Solver {
             noteCredential(in: field, rest, cursor)
         }
         _ = program.spend(uses.count / 4)
-        for use in uses where use.mayReach(step) { _ = follow(use, path, cursor) }
+        for cell in uses where cell.use.mayReach(step, at: cell.address) {
+            _ = follow(cell.use, at: cell.address, path, cursor)
+        }
         guard isExact else { return }
-        let isWritten = uses.contains { $0.kind == .storeInto && step.position(in: $0.access, size: 8) != nil }
+        let isWritten = uses.contains {
+            $0.use.kind == .storeInto && step.position(in: $0.use.access(at: $0.address), size: 8) != nil
+        }
         if address < Location.limit, !isWritten {
             let initial = program.frontEnd.initialValue(at: address, size: 8)
             if initial != .unknown { return readConstant(step, rest, cursor) }

@@ -140,7 +140,7 @@ extension Solver {
             for index in node.uses {
                 let use = program.graph.uses[index]
                 guard use.kind == .argument else { break }
-                isReplaced = follow(use, path, cursor) || isReplaced
+                isReplaced = follow(use, at: Int64(use.offset), path, cursor) || isReplaced
             }
             if isReplaced { return }
         }
@@ -148,13 +148,15 @@ extension Solver {
         for index in node.uses {
             let use = program.graph.uses[index]
             if (isTemporary && use.kind == .argument) || (storesOnly && use.kind != .storeInto) { continue }
-            if step.map(use.mayReach) ?? (!isTemporary || use.offset < node.size) { _ = follow(use, path, cursor) }
+            let mayReach =
+                step.map { use.mayReach($0, at: Int64(use.offset)) } ?? (!isTemporary || use.offset < node.size)
+            if mayReach { _ = follow(use, at: Int64(use.offset), path, cursor) }
         }
     }
 
     /// Follows one use of a pointer. Returns whether it is a call that defines what the path leads to.
-    func follow(_ use: Use, _ path: PathID, _ cursor: Cursor) -> Bool {
-        let operand = use.access
+    func follow(_ use: Use, at offset: Int64, _ path: PathID, _ cursor: Cursor) -> Bool {
+        let operand = use.access(at: offset)
         switch use.kind {
         case .storeInto: followStore(use.index, at: operand, path, cursor)
         case .loadFrom:

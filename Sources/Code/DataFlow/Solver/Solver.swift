@@ -103,8 +103,11 @@ final class Solver {
     @exclusivity(unchecked) private(set) var answers: [Answer] = []
     @exclusivity(unchecked) private(set) var facts = Interner<Fact>()
     @exclusivity(unchecked) private(set) var predecessors: [(fact: FactID, crossing: Int32)] = []
-    @exclusivity(unchecked) private(set) var leaves: [(leaf: Leaf, cursor: Cursor, next: Int32)] = []
-    @exclusivity(unchecked) private(set) var links: [(target: GoalID, cursor: Cursor, next: Int32)] = []
+    @exclusivity(unchecked) private(set) var leaves: [(leaf: Leaf, next: Int32)] = []
+    @exclusivity(unchecked) private(set) var links: [(target: GoalID, next: Int32)] = []
+    /// How each leaf and each link was reached. Like the predecessors, they are kept only for traces of data.
+    @exclusivity(unchecked) private(set) var leafCursors: [Cursor] = []
+    @exclusivity(unchecked) private(set) var linkCursors: [Cursor] = []
     @exclusivity(unchecked) private var ports: [(port: Int32, path: PathID, next: Int32)] = []
     @exclusivity(unchecked) private var callers: [(cursor: Cursor, next: Int32)] = []
     @exclusivity(unchecked) private var reachedPorts = Interner<Fact>()
@@ -128,6 +131,8 @@ final class Solver {
             facts.reserveCapacity(2 * expected)
             predecessors.reserveCapacity(2 * expected)
         }
+        askedPaths.reserveCapacity(forNodes: expected)
+        callers.reserveCapacity(expected / 2)
         goals.reserveCapacity(expected / 2)
         answers.reserveCapacity(expected / 2)
         leaves.reserveCapacity(expected / 2)
@@ -179,13 +184,15 @@ final class Solver {
     }
 
     func add(_ leaf: Leaf, _ cursor: Cursor) {
-        leaves.append((leaf, cursor, answers[Int(cursor.goal)].leaves))
+        if !isExact { leafCursors.append(cursor) }
+        leaves.append((leaf, answers[Int(cursor.goal)].leaves))
         answers[Int(cursor.goal)].leaves = Int32(leaves.count - 1)
     }
 
     @discardableResult func link(to target: Goal, _ cursor: Cursor) -> GoalID {
         let id = goal(target)
-        links.append((id, cursor, answers[Int(cursor.goal)].links))
+        if !isExact { linkCursors.append(cursor) }
+        links.append((id, answers[Int(cursor.goal)].links))
         answers[Int(cursor.goal)].links = Int32(links.count - 1)
         return id
     }

@@ -1,7 +1,7 @@
 /// A number for each node or call, -1 at first. Those of one function lie side by side, which a hash would scatter, and
 /// most functions are never asked about, so room is made a page at a time.
 struct PagedNumbers {
-    private static var pageSize: Int { 64 }
+    private static var pageSize: Int { 32 }
 
     private var pageStarts: [Int32] = []
     private var numbers: [Int32] = []
@@ -17,6 +17,8 @@ struct PagedNumbers {
             numbers[Int(pageStarts[page]) + offset] = newValue
         }
     }
+
+    mutating func reserveCapacity(_ count: Int) { numbers.reserveCapacity(count + count / 8) }
 
     private mutating func add(_ page: Int) {
         if page >= pageStarts.count { pageStarts += repeatElement(-1, count: page + 1 - pageStarts.count) }

@@ -52,7 +52,7 @@ struct Interner<Key: QuickHashable> {
         let id = addUnique(key)
         slots[slot] = id
         filledCount &+= 1
-        if 2 &* filledCount > slots.count { grow() }
+        if 8 &* filledCount > 5 &* slots.count { grow() }
         return (id, true)
     }
 
@@ -73,7 +73,7 @@ struct Interner<Key: QuickHashable> {
     }
 
     private mutating func grow() {
-        let old = exchange(&slots, with: [Int32](repeating: -1, count: (slots.count < 1 << 16 ? 4 : 2) * slots.count))
+        let old = exchange(&slots, with: [Int32](repeating: -1, count: (slots.count < 1 << 14 ? 4 : 2) * slots.count))
         if filledCount == keys.count {
             for id in keys.indices { slots[freeSlot(for: keys[id])] = Int32(truncatingIfNeeded: id) }
         } else {
