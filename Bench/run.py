@@ -23,6 +23,8 @@ Command = Sequence[str | Path]
 BENCH = Path(__file__).resolve().parent
 WORK = BENCH.parent / ".build/bench"
 IPASCAN = os.environ.get("IPASCAN", str(BENCH.parent / ".build/release/ipascan"))
+# OpenSSL then hashes as it does on an x86 CPU without SHA extensions. Other CPUs ignore it.
+WITHOUT_SHA = ["env", "OPENSSL_ia32cap=:~0x20000000"]
 
 
 @dataclass
@@ -96,7 +98,8 @@ def ms(seconds: float) -> str:
 def single_apps(cases: dict[str, Callable[[], Path]], runs: int) -> None:
     floor = WORK / "floor"
     subprocess.run(["gcc", "-O2", BENCH / "floor.c", "-lzip", "-ldeflate", "-o", floor], check=True)
-    heading("Case", "Unpacked", "ipascan", "Floor", "× floor", "× `unzip -tqq`", "CPU time", "Peak memory")
+    multiples = ["× floor", "The same, SHA masked", "× `unzip -tqq`"]
+    heading("Case", "Unpacked", "ipascan", "Floor", *multiples, "CPU time", "Peak memory")
     for name, make in cases.items():
         try:
             ipa = make()
@@ -105,8 +108,9 @@ def single_apps(cases: dict[str, Callable[[], Path]], runs: int) -> None:
             continue
         with zipfile.ZipFile(ipa) as archive:
             size = sum(entry.file_size for entry in archive.infolist())
-        ours, least, unzip = race([scan(ipa), [floor, ipa], ["unzip", "-tqq", ipa]], runs if size < 500 * MB else 3)
-        ratios = [f"{ours.seconds / other.seconds:.2f}" for other in (least, unzip)]
+        commands: list[Command] = [scan(ipa), [*WITHOUT_SHA, *scan(ipa)], [floor, ipa], ["unzip", "-tqq", ipa]]
+        ours, masked, least, unzip = race(commands, runs if size < 500 * MB else 3)
+        ratios = [f"{one.seconds / other.seconds:.1f}" for one, other in [(ours, least), (masked, least), (ours, unzip)]]
         usage = [ms(statistics.median(ours.cpu)), f"{peak_of_one(scan(ipa))} MiB"]
         row(name, f"{size / MB:,.0f} MB", ms(ours.seconds), ms(least.seconds), *ratios, *usage)
 
@@ -125,21 +129,28 @@ def batches(apps: list[Path], runs: int) -> None:
         row(f"{len(inputs):,} {name}", ms(timings.seconds), each, *usage)
 
 
-def peers(venvs: dict[str, Path], apps: list[Path], runs: int) -> None:
-    heading("Scanner", "IPAs that it scanned", "Its time", "ipascan on the same", "Ratio")
+def peers(venvs: dict[str, Path], headline: list[Path], apps: list[Path], runs: int) -> None:
+    heading("Scanner", "Input", "Its time", "ipascan on the same", "Ratio")
     for name, venv in venvs.items():
-        command: Command = ["unshare", "--net", sys.executable, BENCH / "peers.py", name.lower(), venv, *apps]
-        theirs = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
-        (ours,) = race([scan(*theirs)], runs)
-        total = sum(theirs.values())
-        row(name, f"{len(theirs)} of {len(apps)}", f"{total:.1f} s", ms(ours.seconds), f"{total / ours.seconds:.0f}")
+        timer: Command = ["unshare", "--net", sys.executable, BENCH / "peers.py", name.lower(), venv]
+        answer = subprocess.run([*timer, *headline, *apps], stdout=subprocess.PIPE, check=True).stdout
+        theirs = {Path(app): seconds for app, seconds in json.loads(answer).items()}
+        scanned = [app for app in apps if app in theirs]
+        groups = {f"`{app.name}`": [app] for app in headline} | {f"{len(scanned)} of {len(apps)} IPAs": scanned}
+        for label, group in groups.items():
+            if not group or any(app not in theirs for app in group):
+                row(name, label, "failed", "", "")
+                continue
+            (ours,) = race([scan(*group)], runs)
+            total = sum(theirs[app] for app in group)
+            row(name, label, f"{total:.1f} s", ms(ours.seconds), f"{total / ours.seconds:.0f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("apps", type=Path, help="a folder of real apps")
     parser.add_argument("--base", type=Path, help="the IPA to enlarge (default: bitbar-swift.ipa, or else the first)")
-    parser.add_argument("--also", type=Path, nargs="+", default=[], metavar="IPA", help="apps to time as they are")
+    parser.add_argument("--headline", type=Path, nargs="+", metavar="IPA", help="default: the three largest IPAs")
     parser.add_argument("--runs", type=int, default=11)
     parser.add_argument("--only", default="", help="a pattern for the cases to run, `batches` among them")
     parser.add_argument("--mobsf", type=Path, metavar="VENV", help="also time the MobSF installed there (as root)")
@@ -150,6 +161,8 @@ def main() -> None:
     if not ipas:
         parser.error(f"there is no IPA in {options.apps}")
     base = options.base or min(ipas, key=lambda ipa: ipa.name != "bitbar-swift.ipa")
+    largest = sorted(ipas, key=lambda ipa: ipa.stat().st_size, reverse=True)[:3]
+    headline = [ipa.resolve() for ipa in options.headline or largest]
     folder = WORK / base.stem
     folder.mkdir(parents=True, exist_ok=True)
     inputs = Inputs(base, archives, folder)
@@ -157,23 +170,23 @@ def main() -> None:
     def made(name: str, files: Callable[[], Files]) -> Callable[[], Path]:
         return lambda: inputs.path(name, files)
 
-    cases = {
+    # Real code comes first. The made inputs show one cost each, and those of C libraries flatter any scanner.
+    cases: dict[str, Callable[[], Path]] = {f"`{ipa.name}`": ipa.resolve for ipa in [*headline, base]}
+    cases |= {
+        "Real Swift binaries": made("swift", inputs.swift),
         "Many frameworks": made("frameworks", lambda: inputs.frameworks(100)),
         "The same, freshly signed": made("signed", lambda: inputs.signed(inputs.frameworks(100))),
         "One large executable": made("executable", inputs.one_executable),
-        f"`{base.stem}`, a real app": lambda: base,
-        "Real Swift binaries": made("swift", inputs.swift),
         "A large JavaScript bundle": made("javascript", inputs.javascript),
         "50,000 small files, signed": made("files", lambda: inputs.signed(inputs.small_files())),
         "Ten times the frameworks": made("tenfold", lambda: inputs.frameworks(1100)),
     }
-    cases |= {f"`{ipa.name}`": ipa.resolve for ipa in options.also}
     single_apps({name: make for name, make in cases.items() if re.search(options.only, name)}, options.runs)
     if re.search(options.only, "batches"):
         batches(sorted(options.apps.iterdir()), options.runs)
     venvs = {name: venv for name, venv in [("MobSF", options.mobsf), ("blint", options.blint)] if venv}
     if venvs:
-        peers(venvs, ipas, options.runs)
+        peers(venvs, headline, ipas, options.runs)
 
 
 if __name__ == "__main__":
