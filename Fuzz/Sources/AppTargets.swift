@@ -65,7 +65,7 @@ extension FuzzTarget {
     static let seal = FuzzTarget(name: "seal") { sample in
         sample.files(endingIn: "CodeResources") + [Array(#"{files = {}; rules = {"^(a|.*\\.b/)+[^/]?$" = 1;};}"#.utf8)]
     } run: { bytes in
-        let seal = try ResourceSeal(parsing: bytes, limits: limits)
+        let seal = try ResourceSeal(PlistValue(parsing: bytes, limits: limits))
         var steps = 1_000_000
         for path in seal.entries.keys.sorted() + ["en.lproj/locversion.plist", String(repeating: "a", count: 4096)] {
             _ = try seal.covers(path, steps: &steps)

@@ -10,8 +10,8 @@ import Text
 /// Which digests will be asked of each file. The seals are read first, so that no file is hashed without need.
 final class HashPlan: Sendable {
     private struct State {
-        /// By the folder that each seals.
-        var seals: [String: ResourceSeal] = [:]
+        /// By the folder that they seal. An archive may hold one path twice.
+        var seals: [String: [ResourceSeal]] = [:]
         var unreadSealCount: Int
         var mainExecutable: String?
     }
@@ -29,7 +29,7 @@ final class HashPlan: Sendable {
 
     func note(seal file: FileFacts) {
         state.update {
-            $0.seals[file.path.parentPath.parentPath] = file.seal
+            if let seal = file.seal { $0.seals[file.path.parentPath.parentPath, default: []].append(seal) }
             $0.unreadSealCount -= 1
         }
     }
@@ -38,23 +38,37 @@ final class HashPlan: Sendable {
 
     private static let nestedSeal = "/" + ResourceSeal.location
 
-    /// Waits for the seals, except for the app's executable: it holds its seal's hash, so that seal cannot list it.
+    /// Waits for the seals, except for the app's executable, which no signer lists.
     func hasher(for path: String) -> FileHasher {
         // A code directory vouches for these two, with a digest that is not known until its binary is read.
         if Self.isSeal(path) || path.fileName == "Info.plist" { return FileHasher([.sha1, .sha256, .sha384]) }
         // The bill of materials gives the hash of each library.
         let isLibrary = ResourceKind.isLibrary(path) || path.parentPath.fileName == path.fileName + ".framework"
-        var digests: [Digest] = hashesAll || isLibrary ? [.sha256] : []
-        let seals = state.update(when: { $0.unreadSealCount == 0 || $0.mainExecutable == path }) {
-            $0.mainExecutable == path ? [:] : $0.seals
-        }
-        for folder in path.parentPath.lineage {
-            guard let seal = seals[folder], let name = path.relative(to: folder),
-                case .contents(let hash) = seal.entries[name]?.expectation, !digests.contains(hash.digest)
-            else { continue }
-            digests.append(hash.digest)
-        }
+        var digests = isMainExecutable(path) ? [] : sealedDigests(of: path)
+        if hashesAll || isLibrary, !digests.contains(.sha256) { digests.append(.sha256) }
         return FileHasher(digests)
+    }
+
+    /// For an executable that a seal turns out to list after all. It waits, so its caller must hold no shared buffer.
+    func lateHasher(for path: String) -> FileHasher? {
+        let digests = isMainExecutable(path) ? sealedDigests(of: path) : []
+        return digests.isEmpty ? nil : FileHasher(digests)
+    }
+
+    private func isMainExecutable(_ path: String) -> Bool { state.update { $0.mainExecutable == path } }
+
+    private func sealedDigests(of path: String) -> [Digest] {
+        func areRead(_ state: State) -> Bool { state.unreadSealCount == 0 }
+        let seals = state.update(when: areRead) { $0.seals }
+        var digests: [Digest] = []
+        for folder in path.parentPath.lineage {
+            guard let found = seals[folder], let name = path.relative(to: folder) else { continue }
+            for seal in found {
+                guard case .contents(let hash) = seal.entries[name]?.expectation else { continue }
+                if !digests.contains(hash.digest) { digests.append(hash.digest) }
+            }
+        }
+        return digests
     }
 }
 

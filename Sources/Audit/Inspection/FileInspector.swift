@@ -84,6 +84,10 @@ final class FileInspector {
                     }
                 }
             }
+            if nesting == 0, var late = pass.hashPlan.lateHasher(for: entry.path) {
+                try entry.forEachChunk { late.update($0) }
+                file.digests.merge(late.finish()) { $1 }
+            }
         } catch {
             let error = ReadError(error)
             // An entry that cannot be decoded leaves the rest of the app sound, but it might be code.

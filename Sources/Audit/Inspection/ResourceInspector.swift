@@ -31,8 +31,9 @@ extension FileInspector {
                 file.content = .profile(profile)
             } else if HashPlan.isSeal(file.path) {
                 try workload.spend(parsing: bytes)
-                file.content = .seal(
-                    try ResourceSeal(parsing: bytes, limits: limits, admit: workload.spend(expanding:)))
+                let document = try PlistValue(parsing: bytes, limits: limits)
+                try workload.spend(expanding: document)
+                file.content = .seal(try ResourceSeal(document))
             } else if let format = PackedStrings(sniffing: bytes) {
                 try search(bytes, packedAs: format, into: &file)
                 if format == .hermes { return }

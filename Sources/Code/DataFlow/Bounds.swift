@@ -1,4 +1,4 @@
-/// Every bound on the work of the analysis. `docs/code-analysis.md` says what a cut does to a check.
+/// The main bounds on the work of the analysis. `docs/code-analysis.md` says what a cut does to a check.
 enum Bounds {
     // The budget. A step is one instruction lifted, or one fact solved.
 

@@ -13,7 +13,7 @@ final class ZipArchive: Sendable {
     private let source: ByteSource
     private let directory: ZipDirectory
     /// Only old names and rare methods need it, and it is slow to open a long directory.
-    private let libzip = Monitor<LibZip?>(nil)
+    private let libzip = Monitor<Result<LibZip, any Error>?>(nil)
 
     init(_ source: ByteSource, directory: ZipDirectory) {
         self.source = source
@@ -22,9 +22,9 @@ final class ZipArchive: Sendable {
 
     private func withLibZip<R>(_ body: (LibZip) throws -> R) throws -> R {
         try libzip.update { opened in
-            let handle = try opened ?? LibZip(source, directory: directory)
+            let handle = opened ?? Result { try LibZip(source, directory: directory) }
             opened = handle
-            return try body(handle)
+            return try body(handle.get())
         }
     }
 

@@ -3,7 +3,7 @@ import Compression
 import Text
 
 /// Our own walk of a zip's central directory. It finds what libzip does not tell (offsets, raw names, overlaps).
-/// For libzip it rewrites each record in its plainest form, since that refuses a whole archive for one that is odd.
+/// Where libzip is needed, it gets each record in its plainest form, since it refuses a whole archive for an odd one.
 struct ZipDirectory {
     struct Record {
         var name: [UInt8]

@@ -7,12 +7,8 @@ extension PlistValue {
     /// What one node costs in libplist and here together, as counted against the `document-size` limit.
     static let nodeCost = 128
 
-    /// Is shown each entry of the root's dictionaries, and the root's key for it, as XML with bare tags and no space
-    /// between them. An entry for which it returns true is left out of the value.
-    package typealias Sieve = (_ outerKey: ByteView, _ entry: ByteView) -> Bool
-
-    /// Reads the binary, XML and OpenStep forms and `.strings`, in any Unicode encoding. Only XML is sieved.
-    package init(parsing bytes: ByteView, limits: Limits, sieve: Sieve? = nil) throws {
+    /// Reads the binary, XML and OpenStep forms and `.strings`, in any Unicode encoding.
+    package init(parsing bytes: ByteView, limits: Limits) throws {
         try limits.require(bytes.count, within: .documentSize, "the property list's size")
         if bytes.matches("bplist") {
             self = try Self.read(BinaryPlistGuard.admit(bytes, limits: limits), form: "binary") {
@@ -25,7 +21,7 @@ extension PlistValue {
             guard text.peek(start).is("<"), !text.peek(start + 1).isDigit else {
                 return try BracedTextParser.parse(text, as: .openStep, limits: limits)
             }
-            let (document, oddity) = try XMLPlistGuard.admit(text, limits: limits, sieve: sieve)
+            let (document, oddity) = try XMLPlistGuard.admit(text, limits: limits)
             return try Self.read(consume document, form: "XML", cause: oddity) { plist_from_xml($0, $1, $2) }
         }
     }

@@ -6,15 +6,9 @@ struct XMLPlistGuard {
     private static let tags: [StaticString] = [
         "dict", "array", "key", "data", "string", "true", "false", "integer", "real", "date",
     ]
-    private static let dictionaryTag = 0
-    private static let keyTag = 2
     private static let entities: [StaticString] = ["&#", "&amp;", "&lt;", "&gt;", "&quot;", "&apos;"]
 
     private let text: ByteView
-    private let sieve: PlistValue.Sieve?
-    /// In the output: the last key of the root with its tags, and the start of the last key one level down.
-    private var outerKey = 0..<0
-    private var entryStart: Int?
     private var output: [UInt8] = []
     private var position = 0
     /// Indices into `tags`.
@@ -24,10 +18,8 @@ struct XMLPlistGuard {
     private var entityCount = 0
 
     /// libplist gives no reason when it refuses a document, so the likeliest one comes with it.
-    static func admit(_ text: ByteView, limits: Limits, sieve: PlistValue.Sieve?) throws -> (
-        document: [UInt8], oddity: ReadError?
-    ) {
-        var rewriter = XMLPlistGuard(text: text, sieve: sieve)
+    static func admit(_ text: ByteView, limits: Limits) throws -> (document: [UInt8], oddity: ReadError?) {
+        var rewriter = XMLPlistGuard(text: text)
         rewriter.output.reserveCapacity(text.count + 1)
         let (depthLimit, sizeLimit) = (limits[.documentDepth], limits[.documentSize])
         while let start = text.offset(of: UInt8(ascii: "<"), from: rewriter.position) {
@@ -45,14 +37,14 @@ struct XMLPlistGuard {
         return (rewriter.output, rewriter.oddity)
     }
 
-    private init(text: ByteView, sieve: PlistValue.Sieve?) { (self.text, self.sieve) = (text, sieve) }
+    private init(text: ByteView) { self.text = text }
 
     private mutating func copyText(upTo end: Int) {
         let run = text.clamped(from: position, to: end)
         let indent = run.endOfRun(from: 0, while: \.isWhitespace)
         if indent < run.count, isInContainer { suspect("text stands outside any value", at: position + indent) }
         defer { position = end }
-        if indent == run.count, isInContainer { return }
+        if isInContainer, run.allSatisfy({ $0.isOne(of: " \t\r\n") }) { return }
         guard run.offset(of: 0x0d) != nil || run.offset(of: UInt8(ascii: "&")) != nil else {
             output += run.buffer
             return
@@ -106,8 +98,6 @@ struct XMLPlistGuard {
         let tag = Self.tags.firstIndex { $0.utf8CodeUnitCount == name.count && name.matches($0) }
         if tag == nil { suspect("it has an unknown tag", at: nameStart) }
         if !isClosing {
-            if tag == Self.keyTag, open.count == 1 { outerKey = output.count..<output.count }
-            if tag == Self.keyTag, open.count == 2 { entryStart = output.count }
             appendTag(name, isClosing: false)
             open.append(tag)
             size += PlistValue.nodeCost
@@ -117,20 +107,8 @@ struct XMLPlistGuard {
             guard let opened = open.popLast() else { throw malformed("a tag is closed that was never opened") }
             if opened != tag { suspect("a closing tag does not match the open one", at: nameStart) }
             appendTag(name, isClosing: true)
-            if tag == Self.keyTag, open.count == 1 { outerKey = min(outerKey.lowerBound, output.count)..<output.count }
-            if tag != Self.keyTag, open.count <= 2 { sift() }
         }
         return !open.isEmpty
-    }
-
-    /// Offers the entry that has just ended.
-    private mutating func sift() {
-        guard let start = entryStart.take(), let sieve, open.count == 2, open.allSatisfy({ $0 == Self.dictionaryTag })
-        else { return }
-        let isTaken = output.withView {
-            sieve($0.clamped(from: outerKey.lowerBound, to: outerKey.upperBound), $0.clamped(from: start))
-        }
-        if isTaken { output.removeLast(output.count - start) }
     }
 
     private mutating func appendTag(_ name: ByteView, isClosing: Bool) {

@@ -36,35 +36,15 @@ package struct ResourceSeal: Sendable {
     /// The heaviest first, and of two equal ones that which omits.
     private let rules: [Rule]
 
-    /// `admit` is shown the parsed part of the document, and may refuse it.
-    package init(parsing bytes: ByteView, limits: Limits, admit: (PlistValue) throws -> Void = { _ in }) throws {
-        let plain = PlainSealEntries(isFirstVersion: bytes.offset(ofText: "<key>files2</key>") == nil)
-        let document = try PlistValue(parsing: bytes, limits: limits, sieve: plain.take)
-        try admit(document)
-        // A file may be called files2, and the key may be spelt in another way.
-        guard plain.isFirstVersion == (document["files2"] == nil) else {
-            let whole = try PlistValue(parsing: bytes, limits: limits)
-            try admit(whole)
-            try self.init(whole)
-            return
-        }
-        try self.init(document, plainEntries: plain.entries)
-    }
-
-    package init(_ document: PlistValue, plainEntries: [(name: String, hash: SignedHash)] = []) throws {
+    package init(_ document: PlistValue) throws {
         isFirstVersion = document["files2"] == nil
         guard let files = document[isFirstVersion ? "files" : "files2"]?.dictionary,
             let rules = document[isFirstVersion ? "rules" : "rules2"], rules.dictionary != nil
         else { throw ReadError(.malformed, "it is not a resource seal") }
-        var entries = [String: Entry](minimumCapacity: plainEntries.count + files.count)
-        for (name, hash) in plainEntries { entries[name] = Entry(expectation: .contents(hash), isOptional: false) }
-        var nestedPaths: Set<String> = []
-        for (name, value) in files {
-            let entry = Entry(expectation: Self.expectation(value), isOptional: value["optional"]?.boolean == true)
-            entries[name] = entry
-            if case .nested = entry.expectation { nestedPaths.insert(name) }
+        entries = files.mapValues {
+            Entry(expectation: Self.expectation($0), isOptional: $0["optional"]?.boolean == true)
         }
-        (self.entries, self.nestedPaths) = (entries, nestedPaths)
+        nestedPaths = Set(entries.lazy.filter { if case .nested = $1.expectation { true } else { false } }.map(\.key))
         self.rules = rules.entries.map { pattern, settings in
             Rule(
                 pattern: try? PathPattern(pattern), weight: settings["weight"]?.text.flatMap(Double.init) ?? 1,

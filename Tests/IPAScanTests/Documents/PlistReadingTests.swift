@@ -130,6 +130,11 @@ import Time
         }
     }
 
+    @Test func onlyTheSpaceOfXMLMayStandBetweenTags() throws {
+        #expect(try parse(Array("<dict> \t\r\n<key>a</key><true/></dict>".utf8)) == ["a": true])
+        #expect(readError { try parse(Array("<dict>\u{c}<key>a</key><true/></dict>".utf8)) } != nil)
+    }
+
     @Test func listsThatExpandWithoutEndAreRefused() {
         let doubling = binary((1...60).map { [0xa2, $0, $0] } + [[9]])
         let blob = [0x4f, 0x12, 0, 0x10, 0, 0] + [UInt8](repeating: 1, count: 1 << 20)

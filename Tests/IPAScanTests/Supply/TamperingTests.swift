@@ -99,6 +99,15 @@ import Text
         #expect(try app.audit().changes == ["_CodeSignature/CodeResources: it was changed"])
     }
 
+    @Test func anExecutableThatItsSealListsIsHeldToIt() throws {
+        let example = try ExampleApp([])
+        let wrong: PlistValue = ["hash2": .data([UInt8](repeating: 1, count: 32))]
+        try AdHocSigner.sign(bundle: example.path, executable: "Shop", entitlements: [:], alsoSealing: ["Shop": wrong])
+        try run(["zip", "-qr", "App.ipa", "Shop.app"], in: example.scratch.path).checked()
+        let report = try withExtendedLifetime(example) { try audit(example.scratch["App.ipa"]) }
+        #expect(report.changes == ["Shop: it was changed"])
+    }
+
     @Test func aLinkInPlaceOfAFileIsAChange() throws {
         try app.remove("PrivacyInfo.xcprivacy")
         try FileManager.default.createSymbolicLink(

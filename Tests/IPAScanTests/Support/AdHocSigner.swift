@@ -9,8 +9,11 @@ import Testing
 enum AdHocSigner {
     private static let pageSize = 4096
 
-    static func sign(bundle: String, executable: String, entitlements: PlistValue, version: Int = 0x20400) throws {
-        let seal = try writeSeal(bundle: bundle, executable: executable)
+    static func sign(
+        bundle: String, executable: String, entitlements: PlistValue, version: Int = 0x20400,
+        alsoSealing extra: [String: PlistValue] = [:]
+    ) throws {
+        let seal = try writeSeal(bundle: bundle, executable: executable, extra: extra)
         let entitlementsBlob = blob(0xfade_7171, Array(entitlements.xmlDocument.utf8))
         let unused = [UInt8](repeating: 0, count: 32)
         let special = try [
@@ -48,8 +51,8 @@ enum AdHocSigner {
         try Data(code + signature(over: code)).write(to: URL(fileURLWithPath: bundle + "/" + executable))
     }
 
-    private static func writeSeal(bundle: String, executable: String) throws -> [UInt8] {
-        var files: [String: PlistValue] = [:]
+    private static func writeSeal(bundle: String, executable: String, extra: [String: PlistValue]) throws -> [UInt8] {
+        var files = extra
         for path in try FileManager.default.subpathsOfDirectory(atPath: bundle)
         where ![executable, "Info.plist", "_CodeSignature/CodeResources"].contains(path) {
             files[path] = (try? contents(of: bundle + "/" + path)).map { ["hash2": .data(Digest.sha256.hash($0))] }
