@@ -20,6 +20,7 @@ extension Evidence {
     package var quotation: String? {
         guard let api else { return excerpt }
         let call = arguments.map { api + "(" + $0.map { "\($0.name): \($0.value)" }.joined(separator: ", ") + ")" }
+        if call == nil, let excerpt, excerpt.includes(api) { return excerpt }
         return [call ?? api, excerpt].compactMap { $0 }.joined(separator: " ")
     }
 

@@ -1,4 +1,5 @@
 import Foundation
+import Renderers
 import Report
 import Testing
 
@@ -17,6 +18,12 @@ import Testing
     private func findings(in report: Report) -> Set<String> {
         let scripted = report.findings.filter { $0.evidence.contains { $0.path.hasPrefix("www/") && $0.offset != nil } }
         return Set(scripted.map { "\($0.rule) \($0.severity)" })
+    }
+
+    @Test func aQuotationNamesItsCallOnce() throws {
+        let report = try audit("localStorage.setItem('shop_token', f())")
+        let evidence = try #require(report.evidence(of: "storage.sensitive-defaults").first)
+        #expect(evidence.api != nil && evidence.quotation == evidence.excerpt)
     }
 
     @Test(arguments: [
