@@ -110,7 +110,8 @@ def single_apps(cases: dict[str, Callable[[], Path]], runs: int) -> None:
             size = sum(entry.file_size for entry in archive.infolist())
         commands: list[Command] = [scan(ipa), [*WITHOUT_SHA, *scan(ipa)], [floor, ipa], ["unzip", "-tqq", ipa]]
         ours, masked, least, unzip = race(commands, runs if size < 500 * MB else 3)
-        ratios = [f"{one.seconds / other.seconds:.1f}" for one, other in [(ours, least), (masked, least), (ours, unzip)]]
+        pairs = [(ours, least), (masked, least), (ours, unzip)]
+        ratios = [f"{one.seconds / other.seconds:.1f}" for one, other in pairs]
         usage = [ms(statistics.median(ours.cpu)), f"{peak_of_one(scan(ipa))} MiB"]
         row(name, f"{size / MB:,.0f} MB", ms(ours.seconds), ms(least.seconds), *ratios, *usage)
 
