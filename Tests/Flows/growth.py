@@ -14,14 +14,15 @@ import builder
 import plan
 import program
 
-COPIES = (10, 100)
-RUNS = 5
+# The smaller has 2.5 MB of code, as a real Swift app of middling size does.
+COPIES = (25, 250)
+RUNS = 3
 MOST_GROWTH = 12
 
 
 def renamed(code: bytes, number: int) -> bytes:
     """Names keep their lengths, so that the object file stays whole."""
-    code = code.replace(b"3App", b"3A%02d" % number).replace(b"3Kit", b"3K%02d" % number)
+    code = code.replace(b"3App", b"3A%02x" % number).replace(b"3Kit", b"3K%02x" % number)
     code = code.replace(b"Case", b"C%03d" % number)
     return code.replace(b"_main\0", b"_m%03d\0" % number) if number else code
 

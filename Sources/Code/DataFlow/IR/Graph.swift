@@ -191,11 +191,11 @@ struct Graph: Sendable {
 
     /// Room that is never filled costs nothing, while an array that doubles is held twice for a time.
     mutating func reserve(forInstructions count: Int) {
-        nodes.reserveCapacity(count)
+        nodes.reserveCapacity(count + count / 2)
         operands.reserveCapacity(2 * count)
         uses.reserveCapacity(2 * count)
         stores.reserveCapacity(count / 3)
-        calls.reserveCapacity(count / 8)
+        calls.reserveCapacity(count / 3)
         edges.reserveCapacity(count / 3)
     }
 

@@ -78,6 +78,7 @@ final class TypeTable {
     /// The types whose `self` each Swift method gets.
     private var receivers: [UInt64: [CompositeID]] = [:]
 
+    private var knownImplementers = IntegerMap<Implementers>()
     private var methodsByClass: [CompositeID: [UInt64]] = [:]
 
     @exclusivity(unchecked) var compositesByDescriptor = IntegerMap<CompositeID>()
@@ -178,6 +179,13 @@ final class TypeTable {
 
     func owner(of method: MethodIndex.Method) -> CompositeID? {
         method.classAddress == 0 ? localClass(named: method.className.string) : classesByAddress[method.classAddress]
+    }
+
+    func implementers(ofSelectorAt address: UInt64) -> Implementers {
+        if let known = knownImplementers[address] { return known }
+        let found = Implementers(methods.implementations(ofSelectorAt: address), owner: owner(of:))
+        knownImplementers.insert(found, for: address)
+        return found
     }
 
     /// The addresses of the functions that get an instance of a class as `self`.

@@ -82,7 +82,8 @@ final class Resolver {
     private func targets(ofMessage call: CallID) -> Targets {
         let instruction = program.graph[call: call]
         let (callee, types) = (program.callees[instruction.target], program.types)
-        let methods = types.methods.implementations(ofSelectorAt: callee.selectorAddress)
+        let implementers = types.implementers(ofSelectorAt: callee.selectorAddress)
+        let methods = implementers.all
         guard !methods.isEmpty || !callee.classSummaries.isEmpty else { return Targets(summary: callee.summary) }
         let receiver = receiver(of: call)
         let summary = callee.classSummaries.first { $0.receivers.contains(where: receiver.names(in: types).contains) }
@@ -90,16 +91,15 @@ final class Resolver {
         var chosen: [MethodIndex.Method] = []
         var isForeign = !receiver.foreign.isEmpty
         for type in receiver.local {
-            let candidates = methods.filter { $0.isClassMethod == receiver.isClass }
             let above = types.ancestors(of: type).dropFirst(instruction.kind == .toSuper ? 1 : 0)
-            let inherited = above.lazy.compactMap { owner in candidates.first { types.owner(of: $0) == owner } }.first
+            let inherited = above.lazy.compactMap {
+                implementers.methods(of: [$0], isClassMethod: receiver.isClass).first
+            }.first
             let below = instruction.kind == .toSuper ? [] : types.descendants(of: type).dropFirst()
-            chosen +=
-                [inherited].compactMap { $0 } + candidates.filter { types.owner(of: $0).map(below.contains) == true }
+            chosen += [inherited].compactMap { $0 } + implementers.methods(of: below, isClassMethod: receiver.isClass)
             isForeign = isForeign || inherited == nil
         }
-        // A category adds to a class of another image.
-        let categories = isForeign ? methods.filter { $0.classAddress == 0 && types.owner(of: $0) == nil } : []
+        let categories = isForeign ? implementers.ofForeignClasses : []
         chosen += categories
         var isUnresolved = false
         if receiver.isUnknown {
@@ -232,7 +232,7 @@ final class Resolver {
             return Array(
                 functions(among: pointers.leaves(of: operand, along: [Self.blockCode])).prefix(Bounds.callTargets))
         case .selector:
-            let methods = operand.address.map(program.types.methods.implementations(ofSelectorAt:)) ?? []
+            let methods = operand.address.map(program.types.implementers(ofSelectorAt:))?.all ?? []
             return methods.prefix(Bounds.callTargets).compactMap {
                 program.frontEnd.function(calledThrough: $0.address)
             }
