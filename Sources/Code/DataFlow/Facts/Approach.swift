@@ -9,7 +9,9 @@ package struct Approach: Sendable {
         package let refutes: Set<GuardKind>
     }
 
-    let edges: [(from: Int32, to: Int32, branch: Branch?)]
+    typealias Way = (from: Int32, to: Int32, branch: Branch?)
+
+    let edges: [Way]
     let target: Int32
 
     /// Whether some way gets there and takes none of these branches.

@@ -20,6 +20,13 @@ final class FlowTracer {
         case keyedCell
     }
 
+    /// A block, and the first node of its function whose tests count.
+    private struct GuardedBlock: Hashable {
+        let function: FunctionID
+        let block: Int32
+        let firstNode: NodeID
+    }
+
     /// The sinks that a test can make safe.
     private static let guardedSinks: Set<SinkKind> = [.webContent, .script, .openURL, .filePath]
     private static let mostSteps = 12
@@ -28,6 +35,8 @@ final class FlowTracer {
     private let guards: Guards
     private let places: PlaceNamer
     private lazy var secureFields = findSecureFields()
+    /// Many flows pass through the same few blocks.
+    private var knownGuards: [GuardedBlock: Set<GuardKind>] = [:]
 
     init(evaluator: Evaluator, guards: Guards, places: PlaceNamer) {
         self.evaluator = evaluator
@@ -232,20 +241,30 @@ final class FlowTracer {
         if case .call(let call)? = extraction.map({ waypoints[$0] }) {
             first = (program.graph[call: call].function, program.graph[call: call].firstResult)
         }
-        let blocks = waypoints[(extraction.map { $0 + 1 } ?? 0)...].compactMap { waypoint -> [Int32]? in
+        func guarded(_ block: Int32, in function: FunctionID) -> GuardedBlock {
+            GuardedBlock(
+                function: function, block: block, firstNode: first?.function == function ? first?.node ?? 0 : 0)
+        }
+        let blocks = waypoints[(extraction.map { $0 + 1 } ?? 0)...].compactMap { waypoint -> GuardedBlock? in
             switch waypoint {
-            case .call(let call): [program.graph[call: call].function, program.graph[call: call].block]
-            case .store(let index): [program.graph.stores[Int(index)].function, program.graph.stores[Int(index)].block]
+            case .call(let call): guarded(program.graph[call: call].block, in: program.graph[call: call].function)
+            case .store(let index):
+                guarded(program.graph.stores[Int(index)].block, in: program.graph.stores[Int(index)].function)
             case .field, .keyedCell: nil
             }
         }
+        return blocks.uniqued().suffix(2 * Self.mostSteps).reduce(into: []) { $0.formUnion(guardKinds(before: $1)) }
+    }
+
+    private func guardKinds(before place: GuardedBlock) -> Set<GuardKind> {
+        if let known = knownGuards[place] { return known }
         var kinds: Set<GuardKind> = []
-        for place in blocks.uniqued().suffix(2 * Self.mostSteps) where place[1] != 0 && testsGuard(place[0]) {
-            let approach = guards.approach(
-                to: place[1], in: place[0], after: first?.function == place[0] ? first?.node ?? 0 : 0)
+        if place.block != 0, testsGuard(place.function) {
+            let approach = guards.approach(to: place.block, in: place.function, after: place.firstNode)
             let tested = approach.edges.reduce(into: Set<GuardKind>()) { $0.formUnion($1.branch?.establishes ?? []) }
-            kinds.formUnion(tested.filter(approach.isGuarded))
+            kinds = tested.filter(approach.isGuarded)
         }
+        knownGuards[place] = kinds
         return kinds
     }
 

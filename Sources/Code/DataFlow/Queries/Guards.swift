@@ -48,7 +48,7 @@ final class Guards {
     ) -> Approach {
         let leading = blocks(of: function).edges(leadingTo: block, avoiding: closed)
         var count = 0
-        let edges = leading.map { edge -> (Int32, Int32, Approach.Branch?) in
+        let edges = leading.map { edge -> Approach.Way in
             guard edge.isConditional else { return (edge.from, edge.to, nil) }
             count += 1
             let isRead = count <= Self.mostTests && edge.condition.node >= first

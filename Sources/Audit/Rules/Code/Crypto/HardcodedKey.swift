@@ -26,13 +26,14 @@ struct HardcodedKey: Rule {
     func evaluate(_ app: AppFacts, _ context: AuditContext) -> Outcome {
         // Optimised code takes a `Data` apart, and then only the flow shows that it was made of a literal.
         let literals = app.flows(from: [.constant], to: [.cryptoKey]).filter { $0.flow.isUnchanged && $0.isOwn }
+        let literalsByAddress = Dictionary(grouping: literals, by: \.flow.place.address)
         return app.eachCall(to: Self.apis) { site in
             let parameter = Self.keyParameter(of: site)
             let classes = site["attributes"].values(forKey: "kSecAttrKeyClass").compactMap(\.symbol)
             if classes == ["kSecAttrKeyClassPublic"] { return .pass }
             let isConstant = site[parameter].alternatives.allSatisfy { $0.constantData?.isEmpty == false }
-            let hasLiteral = literals.contains {
-                $0.flow.place.address == site.call.address && $0.file.path == site.binary.path
+            let hasLiteral = literalsByAddress[site.call.address, default: []].contains {
+                $0.file.path == site.binary.path
             }
             guard isConstant || hasLiteral else { return site.passingIfFresh(parameter) }
             guard site.call.api != CryptoAPIs.keyImport || classes == ["kSecAttrKeyClassPrivate"] else {
