@@ -72,7 +72,8 @@ package struct Value: Sendable, Hashable {
         if case .either(let values) = form { values.flatMap(\.alternatives) } else { [self] }
     }
 
-    package var integer: Int? { if case .integer(let number) = form { number } else { nil } }
+    /// Swift 6.3's optimiser crashes where it inlines this into the rules of the fuzzer's build.
+    @inline(never) package var integer: Int? { if case .integer(let number) = form { number } else { nil } }
     package var symbol: String? { if case .symbol(let name) = form { name } else { nil } }
     package var text: String? { if case .text(let text) = form { text } else { nil } }
 
